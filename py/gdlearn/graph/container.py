@@ -180,9 +180,13 @@ def _edges_of_matrix(adjacency: Any, directed: bool | None) -> tuple[int, Ints, 
     try:
         given = adjacency if sparse.issparse(adjacency) else np.asarray(adjacency, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"the adjacency must be a matrix of numbers, not {type(adjacency).__name__}") from error
+        raise InputError(
+            f"the adjacency must be a matrix of numbers, not {type(adjacency).__name__}"
+        ) from error
     if len(given.shape) != 2 or given.shape[0] != given.shape[1]:
-        raise InputError(f"the adjacency must be square, not shape {given.shape}; see Graph.from_edges for pairs")
+        raise InputError(
+            f"the adjacency must be square, not shape {given.shape}; see Graph.from_edges for pairs"
+        )
     matrix: Any = sparse.csr_array(given, dtype=np.float64, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()

@@ -62,7 +62,9 @@ class Table:
         for position, (name, data) in enumerate(columns):
             cells = as_cells(data)
             if cells.shape != (rows,):
-                raise InputError(f"the {kind} {name!r} has shape {cells.shape}, but the graph needs ({rows},)")
+                raise InputError(
+                    f"the {kind} {name!r} has shape {cells.shape}, but the graph needs ({rows},)"
+                )
             if cells.dtype == object and any(isinstance(cell, str) for cell in cells):
                 texts = [None if is_blank(cell) else str(cell) for cell in cells]
                 levels = categories[str(name)] = sorted({text for text in texts if text is not None})
@@ -96,7 +98,9 @@ class Table:
         self.position(name)
         if name in self.categories:
             example = "".join(f" such as {level!r}" for level in self.categories[name][:1])
-            raise InputError(f"the model needs numbers in the {self.kind} {name!r}, which holds text{example}")
+            raise InputError(
+                f"the model needs numbers in the {self.kind} {name!r}, which holds text{example}"
+            )
 
     def code(self, name: str, category: str) -> float:
         """What stands for `category` in a column; a number that no row holds if it never occurs."""

@@ -1,0 +1,68 @@
+"""Terms that read only one row of a table."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gdlearn.arrays import Flags, Ints, ranges
+from gdlearn.graph import Table
+from gdlearn.language import core
+from gdlearn.matcher.values import Values, read_column, values_of
+
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": lambda value, constant: (value < constant) | (value > constant),  # false on NaN, like the rest
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+
+
+def column_values(term: core.Constant | core.Tally | core.Reading | core.Rank, table: Table) -> Values:
+    match term:
+        case core.Constant(value):
+            return values_of(np.full(len(table), value))
+        case core.Tally(checks):
+            return Values(tally(checks, table), None, len(checks))
+        case core.Reading(column, step, offset):
+            return read_column(table.column(column), step, offset)
+        case core.Rank(column):
+            raw = table.column(column)
+            return values_of(np.unique(raw, return_inverse=True)[1], ~np.isnan(raw))
+
+
+def passing(checks: tuple[core.Check, ...], table: Table) -> Flags:
+    """The rows on which every check holds."""
+    passed: Flags = tally(checks, table) == len(checks)
+    return passed
+
+
+def tally(checks: tuple[core.Check, ...], table: Table) -> Ints:
+    total = np.zeros(len(table), dtype=np.int64)
+    if isinstance(table.values, np.ndarray):
+        for check in checks:
+            total += _COMPARISONS[check.comparison](table.column(check.column), _constant(check, table))
+        return total
+    for comparison in {check.comparison for check in checks}:
+        # All the gaps of a sparse column get the answer for 0; only stored values can differ from it.
+        alike = [check for check in checks if check.comparison == comparison]
+        compare, constants = _COMPARISONS[comparison], np.array([_constant(check, table) for check in alike])
+        positions = np.array([table.position(check.column) for check in alike])
+        starts = table.values.indptr[positions]
+        lengths = table.values.indptr[positions + 1] - starts
+        stored = ranges(starts, lengths)
+        on_zero = compare(0.0, constants).astype(np.int64)
+        change = compare(table.values.data[stored], np.repeat(constants, lengths)) - np.repeat(
+            on_zero, lengths
+        )
+        total += (
+            np.bincount(table.values.indices[stored], change, len(table)).astype(np.int64) + on_zero.sum()
+        )
+    return total
+
+
+def _constant(check: core.Check, table: Table) -> float:
+    return table.code(check.column, check.constant) if isinstance(check.constant, str) else check.constant

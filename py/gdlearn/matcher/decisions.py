@@ -1,0 +1,65 @@
+"""Which targets each rule matches, and which rule wins."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdlearn.arrays import Flags, Ints
+from gdlearn.graph import Graph
+from gdlearn.language import core
+from gdlearn.matcher.links import usable_arcs
+from gdlearn.matcher.patterns import UNBOUND, Pattern
+from gdlearn.matcher.terms import Evaluator
+
+
+def winning_rules(plan: core.Plan, graph: Graph) -> Ints:
+    """For each node, edge or graph, the position of the first rule that matches; `len(rules)` for the default."""
+    winners = np.full(_count_targets(plan, graph), len(plan.rules))
+    for position, matched in reversed(list(enumerate(_matches(plan, graph)))):
+        winners[matched] = position
+    return winners
+
+
+def match_rules(plan: core.Plan, graph: Graph) -> Flags:
+    """One row a rule and one column a target: whether the rule matches there, winning or not."""
+    return np.array(list(_matches(plan, graph)), dtype=bool).reshape(
+        len(plan.rules), _count_targets(plan, graph)
+    )
+
+
+def candidates(evaluator: Evaluator, rule: core.Rule) -> list[Flags]:
+    """For each variable, the nodes that meet its conditions."""
+    allowed = [np.ones(evaluator.graph.n_nodes, dtype=bool) for _ in range(rule.n_nodes)]
+    for condition in rule.conditions:
+        allowed[condition.variable] &= evaluator.holds(condition)
+    return allowed
+
+
+def match_rule(evaluator: Evaluator, rule: core.Rule) -> Flags:
+    graph, allowed = evaluator.graph, candidates(evaluator, rule)
+    if rule.n_nodes == len(rule.target) == 1 and not rule.edges:
+        return allowed[0]
+    pattern = Pattern(evaluator.structure, rule, allowed)
+    if len(rule.target) == 2:
+        arcs = usable_arcs(evaluator.structure, rule, rule.target_edge)
+        variables = tuple(dict.fromkeys(rule.target))
+        seeds, owners, size = np.column_stack([arcs.sources, arcs.targets]), arcs.edge_rows, graph.n_edges
+    else:
+        variables = rule.target or (0,)
+        owners, size = np.flatnonzero(pattern.candidates[variables[0]]), graph.n_nodes
+        seeds = owners[:, None]
+        if not rule.target:
+            owners = np.zeros_like(owners) if graph.graph_index is None else graph.graph_index[owners]
+            size = graph.n_graphs
+    found = pattern.complete(variables, seeds[:, : len(variables)], owners)
+    return np.bincount(owners[found[:, 0] != UNBOUND], minlength=size) > 0
+
+
+def _matches(plan: core.Plan, graph: Graph) -> Iterator[Flags]:
+    plan.require_inputs(graph)
+    evaluator = Evaluator(graph, plan.terms)
+    return (match_rule(evaluator, rule) for rule in plan.rules)
+
+
+def _count_targets(plan: core.Plan, graph: Graph) -> int:
+    return {"node": graph.n_nodes, "edge": graph.n_edges, "graph": graph.n_graphs}[plan.target_kind]

@@ -1,0 +1,72 @@
+"""Exact integers in arrays: 64 bits where they are enough, Python's own where they are not."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from gdlearn.arrays import Array, Flags, Floats
+
+SAFE_MAGNITUDE = 2**62
+
+
+@dataclass(frozen=True)
+class Values:
+    """One integer a row. `numbers` is 0 where the value is undefined; `defined` is None if it never is.
+
+    No number is larger than `magnitude` in absolute value.
+    """
+
+    numbers: Array
+    defined: Flags | None
+    magnitude: int
+
+    @property
+    def mask(self) -> Flags:
+        return np.ones(len(self.numbers), dtype=bool) if self.defined is None else self.defined
+
+    def widened(self, factor: int) -> Array:
+        """The numbers in a type that still holds them when they grow by `factor`."""
+        fits = max(self.magnitude, 1) * max(factor, 1) < SAFE_MAGNITUDE
+        return self.numbers.astype(np.int64 if fits else object, copy=False)
+
+    def within(self, low: int | None, high: int | None) -> Flags:
+        inside = self.mask.copy()
+        if low is not None:
+            inside &= self.numbers >= low
+        if high is not None:
+            inside &= self.numbers <= high
+        return inside
+
+
+def values_of(numbers: Array, defined: Flags | None = None) -> Values:
+    if defined is not None and defined.all():
+        defined = None
+    if defined is not None:
+        numbers = np.where(defined, numbers, 0)
+    magnitude = max(int(numbers.max(initial=0)), -int(numbers.min(initial=0)))
+    return Values(
+        numbers.astype(np.int64 if magnitude < SAFE_MAGNITUDE else object, copy=False), defined, magnitude
+    )
+
+
+def read_column(column: Floats, step: Fraction, offset: int) -> Values:
+    """floor(value / step + 1/2) - offset, exactly."""
+    defined = ~np.isnan(column)
+    origin = float(offset * step)
+    leftover = float(Fraction(origin) / step - offset)
+    with np.errstate(all="ignore"):
+        estimate = (np.where(defined, column, origin) - origin) / np.float64(step) + leftover
+        nearest = np.floor(estimate + 0.5)
+        # Doubles settle every value that is not within their rounding error of a tie.
+        settled = np.abs(estimate - nearest) < 0.5 - (np.abs(estimate) + abs(leftover) + 1) * 2.0**-49
+    settled &= float(step) > 1e-300
+    numbers = np.where(settled, nearest, 0).astype(np.int64)
+    unsettled = defined & ~settled
+    if unsettled.any():
+        distinct, position = np.unique(column[unsettled], return_inverse=True)
+        exact = [math.floor(Fraction(value) / step + Fraction(1, 2)) - offset for value in distinct.tolist()]
+        numbers = numbers.astype(object)
+        numbers[unsettled] = np.array(exact, dtype=object)[position]
+    return values_of(numbers, defined)
