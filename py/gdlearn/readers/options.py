@@ -1,0 +1,78 @@
+"""How to read a graph: what the user asks for now, over what a model remembers."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gdlearn.errors import InputError
+
+Kind = Literal["numbers", "booleans", "dates", "categories"]
+KINDS: tuple[Kind, ...] = ("numbers", "booleans", "dates", "categories")
+# A longer list, such as an embedding's columns, would swamp the model file.
+MOST_NUMBERS_REMEMBERED = 32
+
+
+@dataclass(frozen=True)
+class Options:
+    """The fields are named after the command's options. None and () mean "not given"."""
+
+    label: str | None = None
+    unknown: Sequence[str] = ()
+    directed: bool | None = None
+    id: str | None = None
+    source: str | None = None
+    target: str | None = None
+    ignore: Sequence[str] = ()
+    remembered: Mapping[str, str] = field(default_factory=dict)
+
+    def refuse(self, what: str, *options: str) -> None:
+        """Stop if one of `options` was given, since it means nothing for `what`."""
+        for option in options:
+            if getattr(self, option) not in (None, ()):
+                raise InputError(f"--{option} does not apply to {what}; leave it out")
+
+    def names(self, key: str) -> Sequence[str]:
+        """A list of names: the option `key` if it was given, or else the remembered one."""
+        if given := getattr(self, key, ()):
+            return tuple(given)
+        try:
+            names = json.loads(self.remembered.get(key, "[]"))
+        except ValueError:
+            names = None
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise self._damaged(key, 'a list such as ["a", "b"]')
+        return names
+
+    def direction(self, stated: bool = False) -> bool:
+        """Whether edges are directed, when the file says `stated`."""
+        if self.directed is not None:
+            return self.directed
+        answer = self.remembered.get("directed")
+        if answer not in (None, "yes", "no"):
+            raise self._damaged("directed", "yes or no")
+        return stated if answer is None else answer == "yes"
+
+    def kinds(self, prefix: str = "") -> dict[str, Kind]:
+        return {name: kind for kind in KINDS for name in self.names(prefix + kind)}
+
+    def _damaged(self, key: str, form: str) -> InputError:
+        return InputError(f"the model's reading option {key!r} must be {form}, not {self.remembered[key]!r}")
+
+
+def to_remember(**options: str | bool | Sequence[str] | None) -> dict[str, str]:
+    """The options as text, in the form that `Options.remembered` takes."""
+    reading = {}
+    for key, value in options.items():
+        if isinstance(value, bool):
+            reading[key] = "yes" if value else "no"
+        elif value:
+            reading[key] = value if isinstance(value, str) else json.dumps(list(value), ensure_ascii=False)
+    return reading
+
+
+def kinds_to_remember(kinds: Mapping[str, Kind], prefix: str = "") -> dict[str, str]:
+    lists = {prefix + kind: sorted(name for name in kinds if kinds[name] == kind) for kind in KINDS}
+    if len(lists[prefix + "numbers"]) > MOST_NUMBERS_REMEMBERED:
+        del lists[prefix + "numbers"]
+    return to_remember(**lists)
