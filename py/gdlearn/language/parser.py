@@ -126,11 +126,12 @@ class _ProgramParser:
         _no_repeats((tree, "classes") for tree in self.parts["classes"])
         listed = [token for tree in self.parts["classes"] for token in tree.children]
         _no_repeats((token, str(tokens.label(token))) for token in listed)
-        classes = dict.fromkeys(tokens.label(token) for token in listed or self.labels_used)
-        for token in self.labels_used + (self.terms.labels_read if listed else []):
+        mentioned = self.labels_used + self.terms.labels_read
+        classes = dict.fromkeys(tokens.label(token) for token in listed or mentioned)
+        for token in mentioned:
             if tokens.label(token) not in classes:
                 raise error(token, f"the class {tokens.label(token)!r} is not on the 'classes' line")
-        for token in listed or self.labels_used:
+        for token in listed or mentioned:
             if isinstance(tokens.label(token), str) != isinstance(next(iter(classes)), str):
                 raise error(token, "classes are all numbers or all names; quote a number to make it a name")
         return tuple(classes)
