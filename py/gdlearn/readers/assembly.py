@@ -12,7 +12,7 @@ from gdlearn.readers.columns import read_columns
 from gdlearn.readers.direction import with_mirrors, without_mirrors
 from gdlearn.readers.label_column import read_labels
 from gdlearn.readers.options import Options, kinds_to_remember, to_remember
-from gdlearn.readers.sheet import Sheet, first_row, missing_column
+from gdlearn.readers.sheet import Sheet, first_row, listed, missing_column
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ def assemble(nodes: Nodes, edges: Edges, options: Options, notes: list[str]) -> 
     # The label that a model learned from stays out of the features when another column is scored.
     reserved = {label, nodes.id_column, *map(nodes.sheet.find, [*ignore, options.remembered.get("label")])}
     names = [name for name in nodes.sheet.cells.columns if name not in reserved]
+    names = _without_id_copies(nodes, names, options, notes)
     features, kinds = read_columns(nodes.sheet, names, options.kinds(), "node", notes)
     names = [name for name in edges.columns if name not in map(edges.sheet.find, ignore)]
     edge_features, edge_kinds = read_columns(edges.sheet, names, options.kinds("edge_"), "edge", notes)
@@ -79,6 +80,16 @@ def assemble(nodes: Nodes, edges: Edges, options: Options, notes: list[str]) -> 
         node_ids=nodes.ids,
         reading=reading | kinds_to_remember(kinds) | kinds_to_remember(edge_kinds, "edge_"),
     )
+
+
+def _without_id_copies(nodes: Nodes, names: list[str], options: Options, notes: list[str]) -> list[str]:
+    """GEXF and Gephi repeat the id as a display label, which would pass for a feature if it is a number."""
+    ids = pl.Series(nodes.ids, dtype=pl.String)
+    needed = {nodes.sheet.find(name) for name in options.kinds()}
+    copies = [name for name in names if name not in needed and nodes.sheet.cells[name].equals(ids)]
+    if copies:
+        notes.append(f"Left out {listed(copies)}: the same as the ids.")
+    return [name for name in names if name not in copies]
 
 
 def chosen_column(sheet: Sheet, options: Options, option: str, usual: Sequence[str] = ()) -> str | None:

@@ -1,6 +1,7 @@
 """Decide what each column of text holds, and turn the columns into a table of features."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -19,9 +20,9 @@ BOOLEANS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 FEWEST_TO_IDENTIFY = 5
 FEWEST_TO_COUNT_ROWS = 10
 IDENTIFYING_SHARE = 0.9
-# Above this share of its distinct values, the rest of a column are slips and not categories.
-CONVINCING_SHARE = 0.75
-ID_LIKE_NAME = re.compile(r"(?i:^|[\W_])(?i:id)$|[a-z](Id|ID)$")
+# The share of a column's distinct values up to which misfits count as slips.
+SLIP_SHARE = 0.25
+ID_LIKE_NAME = re.compile(r"(?i:(^|[\W_])id|^name|^label)$|[a-z](Id|ID)$")
 # Shorter codes, such as the genotypes Aa and aa, can differ by case on purpose.
 SHORTEST_WORD = 3
 
@@ -59,16 +60,18 @@ def read_columns(
 
 
 def one_spelling(cells: pl.Series, notes: list[str]) -> pl.Series:
-    """Give words that differ only in letter case their most common spelling."""
+    """Give words that differ only in letter case, width or a final period their most common spelling."""
     usual: dict[str, str] = {}
     respelt = {}
     counts = cells.drop_nulls().alias("text").value_counts()
-    for text in counts.sort("count", "text", descending=[True, False])["text"]:
-        if len(text) >= SHORTEST_WORD and usual.setdefault(text.casefold(), text) != text:
-            respelt[text] = usual[text.casefold()]
+    counts = counts.with_columns(odd=pl.col("text") == pl.col("text").str.to_uppercase())
+    for text in counts.sort("count", "odd", "text", descending=[True, False, False])["text"]:
+        word = unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+        if len(word) >= SHORTEST_WORD and usual.setdefault(word, text) != text:
+            respelt[text] = usual[word]
     if not respelt:
         return cells
-    notes.append(f"In {cells.name!r}, merged {listed(respelt)} with the same words in another letter case.")
+    notes.append(f"In {cells.name!r}, merged {listed(respelt)} into another spelling of the same words.")
     return cells.replace(respelt)
 
 
@@ -101,15 +104,21 @@ def _convert(sheet: Sheet, cells: pl.Series, expected: Kind | None) -> tuple[Kin
         if values.count() == present.count():
             return expected or kind, values
     for kind, values in attempts.items():
-        understood = present.filter(values.is_not_null()).n_unique()
-        if kind == expected or understood > CONVINCING_SHARE * present.drop_nulls().n_unique():
-            row = int((present.is_not_null() & values.is_null()).arg_true()[0])
+        misfits = present.is_not_null() & values.is_null()
+        if kind == expected or _are_slips(present, misfits):
+            row = int(misfits.arg_true()[0])
             raise sheet.error(
                 row,
                 f"{cells[row]!r} does not fit column {cells.name!r}, which holds {kind}; "
                 "correct or empty the cell, or leave the column out with --ignore",
             )
     return "categories", cells
+
+
+def _are_slips(cells: pl.Series, misfits: pl.Series) -> bool:
+    """Tell typing errors among numbers from categories such as 0, 1, 2 and 3+, which recur."""
+    odd, distinct = cells.filter(misfits), cells.drop_nulls().n_unique()
+    return odd.n_unique() < SLIP_SHARE * distinct or (len(odd) == 1 and distinct > 2)
 
 
 def _identifies(cells: pl.Series, kind: Kind, values: pl.Series) -> bool:

@@ -16,6 +16,8 @@ SAMPLE_LINES = 200
 MOST_TITLE_ROWS = 30
 COMMENT_MARKS = ("#", "%")
 UNNAMED = "unnamed column"
+# Stands for a quoted cell; a file that holds it is not text.
+BLOT = "\0"
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,12 @@ class Grid:
     def first_uncommented_row(self) -> int:
         comments = [cells[0].startswith(COMMENT_MARKS) for cells in self._top_rows()]
         return comments.index(False) if False in comments else 0
+
+    def first_gap(self, header: int) -> int | None:
+        """The number of the first empty row between two rows below this header."""
+        numbers = self.numbers[header + 1 :]
+        row = first_row(numbers.diff() > 1)
+        return None if row is None else numbers[row - 1] + 1
 
     def below(self, header: int, notes: list[str]) -> Sheet:
         """The table whose header is this row."""
@@ -99,7 +107,7 @@ class Grid:
 
 def read_grid(path: Path, *, spaces_separate: bool = False) -> Grid:
     text = read_text(path)
-    if "\0" in text:
+    if BLOT in text:
         raise FileError(f"{path} is not UTF-8 text; save it as CSV in UTF-8")
     separator = _separator(text)
     if separator is None and spaces_separate:
@@ -108,9 +116,10 @@ def read_grid(path: Path, *, spaces_separate: bool = False) -> Grid:
     # Polars sees a quoted cell only when its quotes touch the separators.
     text = _replace(text.rstrip("\n"), _quoted_cell(separator), "${1}${2}")
     outlines = _outlines(text, separator)
-    if (row := first_row(outlines.str.count_matches('"') % 2 == 1)) is not None:
+    unclosed = outlines.str.count_matches('"') % 2 == 1
+    if (row := first_row(unclosed | outlines.str.contains(f"{BLOT}[^{separator}]"))) is not None:
         raise FileError(
-            f"{path}, row {row + 1}: a quotation mark is never closed; is the file cut off? "
+            f"{path}, row {row + 1}: a quotation mark is unclosed or out of place; is the file cut off? "
             'If the mark is part of the text, write the cell like "5"" disk"'
         )
     widths = outlines.str.count_matches(separator, literal=True) + 1
@@ -137,7 +146,7 @@ def _separator(text: str) -> str | None:
 
 def _outlines(text: str, separator: str) -> pl.Series:
     """One string a row, with quoted cells blotted out, so that every separator left is a real one."""
-    return pl.Series(_replace(text, _quoted_cell(separator), "${1}_").split("\n"))
+    return pl.Series(_replace(text, _quoted_cell(separator), "${1}" + BLOT).split("\n"))
 
 
 def _quoted_cell(separator: str) -> str:

@@ -22,6 +22,11 @@ class Sheet:
     place: Callable[[int], str]
     separator: str | None = None
 
+    def __post_init__(self) -> None:
+        # Polars would take these names for patterns that select other columns.
+        for name in filter(re.compile(r"\*|\^.*\$").fullmatch, self.cells.columns):
+            raise FileError(f"{self.path}: a column cannot be named {name!r}; rename it")
+
     def error(self, row: int, reason: str) -> FileError:
         return FileError(f"{self.path}, {self.place(row)}: {reason}")
 

@@ -47,7 +47,8 @@ def _candidates(options: Options, option: str, usual: tuple[str, ...] = ()) -> l
 def _read_nodes(path: Path, options: Options, notes: list[str]) -> Nodes:
     grid = read_grid(path)
     header = grid.row_naming(_candidates(options, "id", ID_NAMES) + _candidates(options, "label"))
-    sheet = grid.below(grid.first_full_row() if header is None else header, notes)
+    header = grid.first_full_row() if header is None else header
+    sheet = grid.below(header, notes)
     if sheet.cells.is_empty():
         raise FileError(f"{path} has a header and no nodes; is it cut off?")
     label_column(sheet, options)  # A wrong name here says more than what would fail next.
@@ -56,6 +57,10 @@ def _read_nodes(path: Path, options: Options, notes: list[str]) -> Nodes:
     column = chosen_column(sheet, options, "id", ID_NAMES + INDEX_NAMES)
     if column is None:
         notes.append(f"{path.name} has no id column, so ids are row numbers from 0.")
+        if (gap := grid.first_gap(header)) is not None:
+            if sheet.cells.width == 1:
+                raise FileError(f"{path}, row {gap}: this empty row could be a node; add an id column")
+            notes.append(f"Empty rows of {path.name}, such as row {gap}, are not nodes and take no number.")
         return Nodes(sheet, None)
     return nodes_by_column(sheet, column, options)
 
