@@ -1,0 +1,131 @@
+"""Run a program again on many cut or altered graphs at once, laid side by side as one collection."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from gdlearn.arrays import Ints, Rows
+from gdlearn.graph import Graph, Table
+from gdlearn.language import core
+from gdlearn.matcher import winning_rules
+
+BATCH_SIZE = 200_000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A new value for one feature of one node."""
+
+    node: int
+    column: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A subgraph, as sorted rows of the whole graph, that holds `target` and both ends of its edges."""
+
+    target: int
+    nodes: Ints
+    edges: Ints
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.nodes) + len(self.edges) + 1
+
+
+class Rerun:
+    """Nothing computed on the whole graph is reused: each piece carries only raw features and labels."""
+
+    def __init__(self, plan: core.Plan, graph: Graph) -> None:
+        self.plan, self.graph = plan, graph
+        self._columns = {name: position for position, name in enumerate(_columns_read(plan))}
+        positions = [graph.features.position(name) for name in self._columns]
+        self._features: Rows = sparse.csr_array(graph.features.values[:, positions], dtype=np.float64)
+
+    def winners(self, pieces: Iterable[Piece]) -> Ints:
+        """The winning rule at the target of each piece."""
+        return self.answers(pieces, lambda graph: winning_rules(self.plan, graph))
+
+    def answers(self, pieces: Iterable[Piece], model: Callable[[Graph], Ints]) -> Ints:
+        """What `model`, which answers for every target of a graph, says at the target of each piece."""
+        found = [np.empty(0, dtype=np.int64)]
+        for batch in _batches(pieces):
+            graph, targets = self.side_by_side(batch)
+            found.append(self.at(targets, model(graph)))
+        return np.concatenate(found)
+
+    def at(self, targets: Ints, answers: Ints) -> Ints:
+        """A collection does not count empty graphs at its end; no rule matches those."""
+        return np.append(answers, len(self.plan.rules))[np.minimum(targets, len(answers))]
+
+    def side_by_side(self, pieces: Sequence[Piece]) -> tuple[Graph, Ints]:
+        """A collection with one graph a piece, and the row of each piece's target in it."""
+        whole, numbers = self.graph, np.arange(len(pieces))
+        nodes = np.concatenate([piece.nodes for piece in pieces])
+        edges = np.concatenate([piece.edges for piece in pieces])
+        node_piece = np.repeat(numbers, [len(piece.nodes) for piece in pieces])
+        edge_piece = np.repeat(numbers, [len(piece.edges) for piece in pieces])
+        keys = node_piece * whole.n_nodes + nodes
+        ends = [edge_piece * whole.n_nodes + end[edges] for end in (whole.sources, whole.targets)]
+        graph = Graph.from_edges(
+            np.searchsorted(keys, np.column_stack(ends)),
+            len(nodes),
+            self._table(pieces, nodes, keys),
+            directed=whole.directed,
+            edge_features=whole.edge_features.take(edges),
+            graph_index=node_piece,
+        )
+        if whole.label_codes is not None:
+            graph.label_codes, graph.classes = whole.label_codes[nodes], whole.classes
+        targets = np.array([piece.target for piece in pieces])
+        if self.plan.target_kind == "node":
+            return graph, np.searchsorted(keys, numbers * whole.n_nodes + targets)
+        if self.plan.target_kind == "edge":
+            return graph, np.searchsorted(
+                edge_piece * whole.n_edges + edges, numbers * whole.n_edges + targets
+            )
+        return graph, numbers
+
+    def _table(self, pieces: Sequence[Piece], nodes: Ints, keys: Ints) -> Table:
+        values = self._features[nodes].tocoo()
+        if cells := [(number, cell) for number, piece in enumerate(pieces) for cell in piece.cells]:
+            rows = np.searchsorted(keys, [number * self.graph.n_nodes + cell.node for number, cell in cells])
+            columns = np.array([self._columns[cell.column] for _, cell in cells])
+            width = np.int64(len(self._columns))
+            kept = ~np.isin(values.row * width + values.col, rows * width + columns)
+            data = np.append(values.data[kept], [cell.value for _, cell in cells])
+            places = (np.append(values.row[kept], rows), np.append(values.col[kept], columns))
+            values = sparse.coo_array((data, places), shape=values.shape)
+        return Table(values.tocsc(), list(self._columns), self.graph.features.categories)
+
+
+def outcome_codes(plan: core.Plan) -> Ints:
+    """The position in `plan.classes` of each rule's class, then of the default's."""
+    return np.array([plan.classes.index(label) for label in (*(r.label for r in plan.rules), plan.default)])
+
+
+def _columns_read(plan: core.Plan) -> list[str]:
+    names: list[str] = []
+    for term in plan.terms:
+        if isinstance(term, core.Tally):
+            names += [check.column for check in term.checks]
+        elif isinstance(term, core.Reading | core.Rank):
+            names.append(term.column)
+    return list(dict.fromkeys(names))
+
+
+def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    batch: list[Piece] = []
+    size = 0
+    for piece in pieces:
+        batch.append(piece)
+        size += piece.size
+        if size >= BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,104 @@
+"""The part of a graph that lies near some nodes, and how far a program can see."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from gdlearn.arrays import Ints, Rows, ranges
+from gdlearn.graph import Graph
+from gdlearn.language import core
+from gdlearn.matcher.structure import Structure
+
+ONE_STEP = core.Scope(1, "any", (), include_self=False)
+
+
+class Surroundings:
+    """Local look-ups on one graph, with edges taken in either direction. Rows come back sorted."""
+
+    def __init__(self, graph: Graph, structure: Structure | None = None) -> None:
+        self.graph = graph
+        self.structure = structure or Structure(graph)
+
+    @property
+    def neighbours(self) -> Rows:
+        return self.structure.neighbours(ONE_STEP)
+
+    def within(self, nodes: Ints, steps: int | None) -> Ints:
+        """The nodes at most `steps` away; with None, all the nodes of the same graph of a collection."""
+        if steps is None:
+            return self.nodes_of_graph(
+                0 if self.graph.graph_index is None else self.graph.graph_index[nodes[0]]
+            )
+        return np.sort(np.concatenate(self.rings(nodes, steps)))
+
+    def rings(self, nodes: Ints, steps: int) -> list[Ints]:
+        """The nodes at distance 0, 1, ... `steps`, up to the last distance that has any."""
+        seen = np.zeros(self.graph.n_nodes, dtype=bool)
+        rings = [distinct(nodes)]
+        for _ in range(steps):
+            seen[rings[-1]] = True
+            reached = entries(self.neighbours, rings[-1])[0]
+            if not len(fresh := distinct(reached[~seen[reached]])):
+                break
+            rings.append(fresh)
+        return rings
+
+    def nodes_of_graph(self, number: int) -> Ints:
+        index = self.graph.graph_index
+        return np.arange(self.graph.n_nodes) if index is None else np.flatnonzero(index == number)
+
+    def edges_at(self, nodes: Ints) -> Ints:
+        return distinct(entries(self._incidence, nodes)[0])
+
+    def edges_among(self, nodes: Ints) -> Ints:
+        inside = np.zeros(self.graph.n_nodes, dtype=bool)
+        inside[nodes] = True
+        edges = entries(self._incidence, nodes)[0]
+        return distinct(edges[inside[self.graph.sources[edges]] & inside[self.graph.targets[edges]]])
+
+    @cached_property
+    def _incidence(self) -> Rows:
+        return self.structure.incidence(ONE_STEP)
+
+
+def entries(matrix: Rows, rows: Ints) -> tuple[Ints, Ints]:
+    """The columns stored in these rows, one row after another, and how many each row has."""
+    starts = matrix.indptr[rows]
+    lengths = matrix.indptr[rows + 1] - starts
+    return matrix.indices[ranges(starts, lengths)], lengths
+
+
+def distinct(rows: Ints) -> Ints:
+    """`np.unique` by sorting, which is several times faster on short arrays than its hashing."""
+    ordered = np.sort(rows)
+    first = np.ones(len(ordered), dtype=bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[first]
+
+
+def sorted_rows(rows: Iterable[int]) -> Ints:
+    return np.array(sorted(rows), dtype=np.int64)
+
+
+def sight(plan: core.Plan) -> int | None:
+    """How many steps from its target any rule can look; None if a rule can look anywhere."""
+    depths: list[int] = []
+    for term in plan.terms:
+        own = (
+            term.scope.steps if isinstance(term, core.Aggregate | core.EdgeAggregate | core.Agreement) else 0
+        )
+        depths.append(own + max((depths[operand] for operand in core.operands(term)), default=0))
+    farthest = 0
+    for rule in plan.rules:
+        distance = dict.fromkeys(rule.target, 0)
+        for step in range(rule.n_nodes):
+            for edge in rule.edges:
+                for near, far in ((edge.source, edge.target), (edge.target, edge.source)):
+                    if distance.get(near) == step:
+                        distance.setdefault(far, step + 1)
+        if len(distance) < rule.n_nodes:
+            return None
+        looks = (distance[condition.variable] + depths[condition.term] for condition in rule.conditions)
+        farthest = max(farthest, *distance.values(), *looks)
+    return farthest
