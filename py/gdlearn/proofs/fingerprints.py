@@ -1,0 +1,37 @@
+"""The hashes that bind a certificate to one model and one graph. docs/proofs.md specifies the bytes."""
+
+import hashlib
+import json
+
+import numpy as np
+
+from gdlearn.graph import Graph
+from gdlearn.language import Program, format_program
+from gdlearn.proofs.certificate import written_id
+
+
+def model_sha256(program: Program) -> str:
+    return hashlib.sha256(format_program(program).encode()).hexdigest()
+
+
+def graph_sha256(graph: Graph) -> str:
+    digest = hashlib.sha256()
+
+    def add_line(value: object) -> None:
+        digest.update(json.dumps(value, separators=(",", ":")).encode() + b"\n")
+
+    spelt = [*map(str, graph.classes), None]
+    add_line([graph.directed, graph.n_edges])
+    add_line([written_id(node) for node in graph.node_ids])
+    add_line(None if graph.label_codes is None else [spelt[code] for code in graph.label_codes.tolist()])
+    add_line(None if graph.graph_index is None else graph.graph_index.tolist())
+    digest.update(np.column_stack([graph.sources, graph.targets]).astype("<i8").tobytes())
+    for table in (graph.features, graph.edge_features):
+        add_line(len(table.names))
+        for name in sorted(table.names):
+            column = table.column(name)
+            missing, stored = np.flatnonzero(np.isnan(column)), np.flatnonzero(np.abs(column) > 0)
+            add_line([name, table.categories.get(name), len(missing), len(stored)])
+            digest.update(np.concatenate([missing, stored]).astype("<i8").tobytes())
+            digest.update(column[stored].astype("<f8").tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,252 @@
+"""Bounds on aggregates: pinned members must count, and an adversary picks among the rest."""
+
+from bisect import bisect_left
+from itertools import accumulate
+
+from gdlearn.proofs.bounds import NO_PARENT, Advice, Bound, Quantity
+from gdlearn.proofs.scopes import Evidence, NodeScope
+
+NUDGE = 1e-9
+"""The worth of evidence that only makes a value sure to be defined."""
+
+
+class Pool:
+    """The lower bounds of a scope's other members: those that surely count, and those that may."""
+
+    __slots__ = ("_ranked", "ascending", "forced", "optional", "sums", "total")
+
+    def __init__(self, forced: dict[int, int], optional: dict[int, int]) -> None:
+        self.forced, self.optional = forced, optional
+        self.total = sum(forced.values())
+        self.ascending = sorted(optional.values())
+        self.sums = (0, *accumulate(self.ascending))
+        self._ranked: list[int] | None = None
+
+    @property
+    def ranked(self) -> list[int]:
+        """The optional members, in the order of `ascending`."""
+        if self._ranked is None:
+            self._ranked = sorted(self.optional, key=self.optional.__getitem__)
+        return self._ranked
+
+
+class Fold(Quantity):
+    """An aggregate of `inner`. In a `mutual` scope a member knows that the node is its neighbour."""
+
+    def __init__(self, inner: Quantity, scope: NodeScope, include_self: bool, mutual: bool = False) -> None:
+        self.inner, self.scope, self.include_self, self.mutual = inner, scope, include_self, mutual
+        self.depth = inner.depth + 1
+
+    def entry(self, evidence: Evidence, node: int, member: int) -> Bound:
+        return self.inner.low(evidence, member, node if self.mutual else NO_PARENT)
+
+    def pool(self, evidence: Evidence, node: int, parent: int = NO_PARENT) -> Pool:
+        """The caller must allow for `parent`, about which the pool may know less than the evidence says."""
+        blank = evidence.blank
+        if self.depth == 1 and node not in evidence.nodes:
+            evidence = blank
+        if pool := evidence.pools.get((self, node)):
+            return pool  # type: ignore[no-any-return]
+        scope = self.scope
+        touched = stale = scope.touched(evidence, node)
+        optional: dict[int, int] = {}
+        if evidence is blank or self.depth > 2:
+            stale = scope.members(node)  # type: ignore[assignment]
+        else:
+            # A member outside the evidence that looks only one level down sees none of the evidence.
+            pool = blank.pools.get((self, node)) or self.pool(blank, node)
+            if len(touched) == (parent in touched):
+                return pool
+            optional = pool.optional.copy()
+        pinned, forced = scope.pinned(evidence, node, touched), {}
+        for member in stale:
+            if bound := self.entry(evidence, node, member):
+                if bound[1] and member in pinned:
+                    forced[member] = bound[0]
+                    optional.pop(member, None)
+                else:
+                    optional[member] = bound[0]
+        pool = evidence.pools[self, node] = Pool(forced, optional)
+        return pool
+
+    def own(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        return self.inner.low(evidence, node, parent) if self.include_self else None
+
+    def _advise_members(self, advice: Advice, node: int, pool: Pool, bar: float, weight: float) -> None:
+        """Pin the best members above `bar`, and improve those that the adversary keeps."""
+        parent = node if self.mutual else NO_PARENT
+        for member in pool.ranked[: -advice.width - 1 : -1]:
+            if pool.optional[member] <= bar:
+                break
+            self._pin(advice, node, member, weight * (pool.optional[member] - bar))
+        if self.inner.depth:
+            for member in pool.forced:
+                advice.ask(self.inner, member, parent, weight)
+            if advice.far or node in advice.evidence.nodes:
+                for member in pool.ranked[: 4 * advice.width]:
+                    if pool.optional[member] > bar:
+                        break
+                    advice.ask(self.inner, member, parent, weight)
+
+    def _pin(self, advice: Advice, node: int, member: int, gain: float) -> None:
+        route = self.scope.route(node, member)
+        if advice.evidence.nodes >= set(route):
+            # It is optional only because it may be undefined.
+            advice.ask(self.inner, member, node if self.mutual else NO_PARENT, NUDGE)
+        else:
+            advice.offer(route, gain)
+
+    def _make_sure(self, advice: Advice, node: int, pool: Pool) -> None:
+        if pool.ranked:
+            self._pin(advice, node, pool.ranked[-1], NUDGE)
+
+
+class Mean(Fold):
+    """`gain` times the mean, rounded down, or up if `upward`: the negation of a mean rounded down."""
+
+    def __init__(
+        self, inner: Quantity, scope: NodeScope, include_self: bool, mutual: bool, gain: int, upward: bool
+    ) -> None:
+        super().__init__(inner, scope, include_self, mutual)
+        self.gain, self.upward = gain, upward
+
+    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        key = (self, node, parent)
+        if key in evidence.lows:
+            return evidence.lows[key]
+        _, total, count, sure = self._worst(evidence, node, parent)
+        bound = None
+        if count:
+            bound = (-(-self.gain * total // count) if self.upward else self.gain * total // count), sure
+        if evidence is not evidence.blank:
+            evidence.lows[key] = bound
+        return bound
+
+    def _worst(self, evidence: Evidence, node: int, parent: int) -> tuple[Pool, int, int, bool]:
+        """The total and the count of the least mean, and whether some member surely counts."""
+        if not self.mutual:
+            parent = NO_PARENT
+        pool = self.pool(evidence, node, parent)
+        base, held = pool.total, len(pool.forced)
+        added = removed = None
+        if own := self.own(evidence, node, parent):
+            if own[1]:
+                base, held = base + own[0], held + 1
+            else:
+                added = own[0]
+        if parent in pool.optional and (known := self.inner.low(evidence, parent, node)) and known[1]:
+            base, held, removed = base + known[0], held + 1, pool.optional[parent]
+        # Dinkelbach's iteration: keep just the optional values below the last mean, until none goes.
+        ascending, sums = pool.ascending, pool.sums
+        total, count, taken, bar = 0, 0, len(ascending), None
+        while True:
+            new_total, new_count = base + sums[taken], held + taken
+            if added is not None and (bar is None or added < bar):
+                new_total, new_count = new_total + added, new_count + 1
+            if removed is not None and (bar is None or removed < bar):
+                new_total, new_count = new_total - removed, new_count - 1
+            if new_count == count or not new_count:
+                return pool, total, count, held > 0
+            total, count = new_total, new_count
+            bar = -(-total // count)
+            taken = bisect_left(ascending, bar)
+
+    def advise(self, advice: Advice, node: int, parent: int, weight: float) -> None:
+        pool, total, count, sure = self._worst(advice.evidence, node, parent)
+        if not count:
+            return
+        weight *= self.gain / (count + 0.5)
+        self._advise_members(advice, node, pool, total / count, weight)
+        if self.include_self:
+            advice.ask(self.inner, node, parent, weight)
+        if self.mutual and parent in pool.optional:
+            advice.ask(self.inner, parent, node, weight)
+        if not sure:
+            self._make_sure(advice, node, pool)
+
+
+class Share(Mean):
+    """The mean of `sign` for each member that equals the node, and 0 for each other."""
+
+    def __init__(
+        self, term: Quantity, negated: Quantity, scope: NodeScope, include_self: bool, gain: int, sign: int
+    ) -> None:
+        super().__init__(term, scope, include_self, False, gain, sign < 0)
+        self.negated, self.sign = negated, sign
+
+    def entry(self, evidence: Evidence, node: int, member: int) -> Bound:
+        mine, theirs = self._range(evidence, node), self._range(evidence, member)
+        if mine is None or theirs is None:
+            return None
+        if self.sign > 0:
+            return int(mine[0] == mine[1] == theirs[0] == theirs[1]), theirs[2]
+        return -int(mine[0] <= theirs[1] and theirs[0] <= mine[1]), theirs[2]
+
+    def own(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        # Where the share is defined, so is the node's own value.
+        return (self.sign, True) if self.include_self else None
+
+    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        mine, share = self._range(evidence, node), super().low(evidence, node, NO_PARENT)
+        return mine and share and (share[0], share[1] and mine[2])
+
+    def _range(self, evidence: Evidence, node: int) -> tuple[int, int, bool] | None:
+        below, above = self.inner.low(evidence, node, NO_PARENT), self.negated.low(evidence, node, NO_PARENT)
+        return below and above and (below[0], -above[0], below[1])
+
+
+class Sum(Fold):
+    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
+        total = pool.total + pool.sums[bisect_left(pool.ascending, 0)]
+        return total + (0 if own is None else own[0] if own[1] else min(own[0], 0)), True
+
+    def advise(self, advice: Advice, node: int, parent: int, weight: float) -> None:
+        self._advise_members(advice, node, self.pool(advice.evidence, node), 0, weight)
+        if self.include_self:
+            advice.ask(self.inner, node, NO_PARENT, weight)
+
+
+class Extreme(Fold):
+    """The greatest value, or the least. `whole` is evidence that holds the whole graph."""
+
+    def __init__(
+        self, inner: Quantity, scope: NodeScope, include_self: bool, greatest: bool, whole: Evidence
+    ) -> None:
+        super().__init__(inner, scope, include_self)
+        self.greatest, self.whole = greatest, whole
+
+    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        key = (self, node, NO_PARENT)
+        if key not in evidence.lows:
+            pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
+            forced, optional = [*pool.forced.values()], pool.ascending[:1]
+            if own:
+                (forced if own[1] else optional).append(own[0])
+            least = max(forced) if forced and self.greatest else min(forced + optional, default=None)
+            evidence.lows[key] = None if least is None else (least, bool(forced))
+        return evidence.lows[key]
+
+    def advise(self, advice: Advice, node: int, parent: int, weight: float) -> None:
+        bound, pool = self.low(advice.evidence, node, NO_PARENT), self.pool(advice.evidence, node)
+        if bound is None:
+            return
+        if self.greatest:
+            at_best = self.pool(self.whole, node).forced
+            members = [(value, -member) for member, value in at_best.items()]
+            if own := self.own(self.whole, node, NO_PARENT):
+                members.append((own[0], -node))
+            best, chosen = max(members)
+            advice.offer(
+                self.scope.route(node, -chosen) if -chosen in at_best else [],
+                weight * (best - bound[0]) + NUDGE,
+            )
+            advice.ask(self.inner, -chosen, NO_PARENT, weight)
+            return
+        for member, value in (pool.forced | pool.optional).items():
+            if value == bound[0]:
+                advice.ask(self.inner, member, NO_PARENT, weight)
+        if self.include_self:
+            advice.ask(self.inner, node, NO_PARENT, weight)
+        if not bound[1]:
+            self._make_sure(advice, node, pool)

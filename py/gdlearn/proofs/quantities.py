@@ -1,0 +1,133 @@
+"""From core terms to quantities that can be bounded."""
+
+from collections.abc import Hashable
+from functools import cache
+
+import numpy as np
+
+from gdlearn.language import core
+from gdlearn.matcher import Evaluator
+from gdlearn.matcher.columns import column_values
+from gdlearn.matcher.values import Values
+from gdlearn.proofs.bounds import Combined, Fixed, Nonzero, Quantity
+from gdlearn.proofs.folds import Extreme, Mean, Share, Sum
+from gdlearn.proofs.scopes import EdgeScope, Evidence, NodeScope, Scopes
+
+ALWAYS = "always"
+MAX_REMEMBERED = 6_000_000
+
+
+class Quantities:
+    """Builds each quantity once, and holds what all the claims on one graph share."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.terms, self.graph = evaluator.terms, evaluator.graph
+        self.scopes = Scopes(self.graph)
+        self.blank = Evidence(frozenset(), None)
+        self.whole = Evidence(frozenset(range(self.graph.n_nodes)), self.blank)
+        self.actual = cache(lambda position: _listed(evaluator.values(position)))
+        self.signed = cache(self._signed)
+        self.gap = cache(self._gap)
+        self._defined_when = cache(self._definedness)
+
+    def _signed(self, position: int, sign: int) -> Quantity:
+        """A term times 1 or -1."""
+        match term := self.terms[position]:
+            case core.Aggregate("count", operand):
+                sides = self.signed(operand, 1), self.signed(operand, -1)
+                return self._fold(term, Nonzero(*sides, sign, self.actual(operand)), sign)
+            case core.Aggregate(_, operand):
+                return self._fold(term, self.signed(operand, sign), sign)
+            case core.EdgeAggregate(fold, column):
+                values = _listed(column_values(column, self.graph.edge_features))
+                counted = [int(bool(value)) for value in values] if fold == "count" else values
+                return self._fold(term, Fixed([value and sign * value for value in counted]), sign)
+            case core.Agreement(operand, scope, gain):
+                sides = self.signed(operand, 1), self.signed(operand, -1)
+                return Share(*sides, self.scopes.of(scope), scope.include_self, gain, sign)
+            case core.Scaled(operand, factor):
+                return Combined("sum", [self.signed(operand, sign)], factor)
+            case core.Lead(operand, rivals) if sign > 0:
+                return Combined("min", [self.gap(operand, rival) for rival in rivals])
+            case core.Lead(operand, rivals):
+                return Combined("max", [self.gap(rival, operand) for rival in rivals])
+        return Fixed([value and sign * value for value in self.actual(position)])
+
+    def _gap(self, plus: int, minus: int) -> Quantity:
+        """One term minus another.
+
+        Two sums or means of the same members are bounded as one aggregate of the difference, since
+        floor(x) - floor(y) >= floor(x - y). The adversary then cannot pick other members for each.
+        """
+        first, second = self.terms[plus], self.terms[minus]
+        if isinstance(first, core.Leaf) and isinstance(second, core.Leaf):
+            pairs = zip(self.actual(plus), self.actual(minus), strict=True)
+            return Fixed([None if a is None or b is None else a - b for a, b in pairs])
+        if (
+            isinstance(first, core.Aggregate)
+            and isinstance(second, core.Aggregate)
+            and first.fold in ("mean", "sum")
+            and (first.fold, first.scope, first.gain) == (second.fold, second.scope, second.gain)
+            and self._defined_when(first.operand) == self._defined_when(second.operand)
+        ):
+            return self._fold(first, self.gap(first.operand, second.operand), 1)
+        return Combined("sum", [self.signed(plus, 1), self.signed(minus, -1)])
+
+    def _fold(self, term: core.Aggregate | core.EdgeAggregate, inner: Quantity, sign: int) -> Quantity:
+        of_nodes = isinstance(term, core.Aggregate)
+        scope = self.scopes.of(term.scope, NodeScope if of_nodes else EdgeScope)
+        own = term.scope.include_self
+        if term.fold == "mean":
+            return Mean(
+                inner, scope, own, of_nodes and self.scopes.is_mutual(term.scope), term.gain, sign < 0
+            )
+        if term.fold in ("sum", "count"):
+            return Sum(inner, scope, own)
+        return Extreme(inner, scope, own, (term.fold == "max") == (sign > 0), self.whole)
+
+    def _definedness(self, position: int) -> Hashable:
+        """Terms that get the same answer are defined at the same nodes of every subgraph."""
+        match term := self.terms[position]:
+            case core.Aggregate("sum" | "count") | core.EdgeAggregate("sum" | "count"):
+                return ALWAYS
+            case core.Aggregate(_, operand, scope):
+                inner = self._defined_when(operand)
+                return ALWAYS if scope.include_self and inner == ALWAYS else (scope, inner)
+        if isinstance(term, core.Leaf):
+            return (
+                frozenset(row for row, value in enumerate(self.actual(position)) if value is None) or ALWAYS
+            )
+        return position
+
+    def sight(self, position: int, node: int) -> set[int]:
+        """All the nodes that a term reads. With the edges between them, they fix its value."""
+        seen, wanted = {node}, {position: {node}}
+        while wanted:
+            term, nodes = self.terms[max(wanted)], wanted.pop(max(wanted))
+            if isinstance(term, core.Aggregate | core.EdgeAggregate | core.Agreement):
+                scope = self.scopes.of(term.scope)
+                own = nodes if term.scope.include_self or isinstance(term, core.Agreement) else set()
+                nodes = own.union(*map(scope.members, nodes))
+                seen |= nodes
+            for operand in core.operands(term):
+                wanted.setdefault(operand, set()).update(nodes)
+        return seen
+
+    def limit_memory(self) -> None:
+        """Forget shared results once they are many. That costs time, and changes no answer."""
+        shared = (self.blank, self.whole)
+        pooled = sum(
+            len(pool.optional) + len(pool.forced) + 8 for each in shared for pool in each.pools.values()
+        )
+        if pooled + self.scopes.size() > MAX_REMEMBERED:
+            self.scopes.forget()
+            for each in shared:
+                each.pools.clear()
+                each.lows.clear()
+
+
+def _listed(values: Values) -> list[int | None]:
+    numbers: list[int | None] = values.numbers.tolist()
+    for row in np.flatnonzero(~values.mask).tolist():
+        numbers[row] = None
+    return numbers

@@ -1,0 +1,144 @@
+"""Who may be in a node's scope, who surely is, and which nodes would make that sure."""
+
+from collections.abc import Collection, Set
+from typing import Any
+
+import numpy as np
+
+from gdlearn.graph import Graph
+from gdlearn.language import core
+from gdlearn.matcher.columns import passing
+
+
+class Evidence:
+    """Some nodes, with all the edges between them but the `dropped` ones, and what is known given those."""
+
+    __slots__ = ("blank", "dropped", "lows", "nodes", "pools")
+
+    def __init__(
+        self, nodes: Set[int], blank: "Evidence | None", dropped: frozenset[int] = frozenset()
+    ) -> None:
+        self.nodes, self.dropped = nodes, dropped
+        # What holds with no evidence holds for every claim, so it is worked out once.
+        self.blank: Evidence = blank or self
+        self.lows: dict[tuple[Any, int, int], tuple[int, bool] | None] = {}
+        self.pools: dict[tuple[Any, int], Any] = {}
+
+
+class Steps(dict[int, dict[int, list[int]]]):
+    """For each node, the nodes one step on (itself, by a self loop), with the edges that lead to each."""
+
+    def __init__(self, graph: Graph, direction: str = "any", via: tuple[core.Check, ...] = ()) -> None:
+        rows = np.flatnonzero(passing(via, graph.edge_features))
+        near, far = graph.sources[rows], graph.targets[rows]
+        if direction == "any" or not graph.directed:
+            back = near != far
+            near, far, rows = np.r_[near, far[back]], np.r_[far, near[back]], np.r_[rows, rows[back]]
+        elif direction == "in":
+            near, far = far, near
+        order = np.lexsort((rows, far, near))
+        self._far, self._rows = far[order], rows[order]
+        self._starts = np.searchsorted(near[order], np.arange(graph.n_nodes + 1))
+
+    def __missing__(self, node: int) -> dict[int, list[int]]:
+        own = slice(self._starts[node], self._starts[node + 1])
+        edges = self[node] = {}
+        for other, row in zip(self._far[own].tolist(), self._rows[own].tolist(), strict=True):
+            edges.setdefault(other, []).append(row)
+        return edges
+
+    def within(self, nodes: Set[int]) -> set[int]:
+        """The edges between these nodes."""
+        return {row for node in nodes for other in self[node].keys() & nodes for row in self[node][other]}
+
+
+class NodeScope:
+    """The other nodes in a scope."""
+
+    def __init__(self, steps: Steps, count: int) -> None:
+        self.steps, self.count = steps, count
+        self.known: dict[int, dict[int, int]] = {}
+
+    def members(self, node: int) -> dict[int, int]:
+        """Each member in the whole graph, with the node before it on a shortest way there."""
+        if node not in self.known:
+            self.known[node] = self._spread(node, None)
+        return self.known[node]
+
+    def touched(self, evidence: Evidence, node: int) -> set[int]:
+        """The members that the evidence holds."""
+        return self.members(node).keys() & evidence.nodes
+
+    def pinned(self, evidence: Evidence, node: int, touched: set[int]) -> Collection[int]:
+        """The members that the evidence keeps in the scope."""
+        if node not in evidence.nodes:
+            return ()
+        return touched if self.count == 1 and not evidence.dropped else self._spread(node, evidence)
+
+    def route(self, node: int, member: int) -> list[int]:
+        """Nodes that pin a member."""
+        before, way = self.members(node), [member]
+        while way[-1] != node:
+            way.append(before[way[-1]])
+        return way
+
+    def _spread(self, node: int, evidence: Evidence | None) -> dict[int, int]:
+        before, frontier = {node: node}, [node]
+        for _ in range(self.count):
+            last, frontier = frontier, []
+            for near in last:
+                edges = self.steps[near]
+                for far in edges if evidence is None else edges.keys() & evidence.nodes:
+                    if far not in before and not (evidence and evidence.dropped.issuperset(edges[far])):
+                        before[far] = near
+                        frontier.append(far)
+        del before[node]
+        return before
+
+
+class EdgeScope(NodeScope):
+    """A node's edges. Its members are rows of the edge table, each with the node at its far end."""
+
+    def touched(self, evidence: Evidence, node: int) -> set[int]:
+        edges = self.steps[node]
+        return {row for far in edges.keys() & evidence.nodes for row in edges[far]} - evidence.dropped
+
+    def pinned(self, evidence: Evidence, node: int, touched: set[int]) -> Collection[int]:
+        return touched if node in evidence.nodes else ()
+
+    def route(self, node: int, member: int) -> list[int]:
+        return [self.members(node)[member], node]
+
+    def _spread(self, node: int, evidence: Evidence | None) -> dict[int, int]:
+        return {row: far for far, rows in self.steps[node].items() for row in rows}
+
+
+class Scopes:
+    """The scopes of one graph, each built once."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._steps: dict[tuple[str, tuple[core.Check, ...]], Steps] = {}
+        self._scopes: dict[tuple[type[NodeScope], int, int], NodeScope] = {}
+
+    def steps(self, direction: str = "any", via: tuple[core.Check, ...] = ()) -> Steps:
+        key = (direction if self.graph.directed else "any", via)
+        if key not in self._steps:
+            self._steps[key] = Steps(self.graph, *key)
+        return self._steps[key]
+
+    def of(self, scope: core.Scope, kind: type[NodeScope] = NodeScope) -> NodeScope:
+        steps = self.steps(scope.direction, scope.via)
+        return self._scopes.setdefault((kind, id(steps), scope.steps), kind(steps, scope.steps))
+
+    def is_mutual(self, scope: core.Scope) -> bool:
+        """Whether any edge between two nodes puts each in the other's scope, and nothing else does."""
+        return scope.steps == 1 and not scope.via and (scope.direction == "any" or not self.graph.directed)
+
+    def size(self) -> int:
+        """Roughly how many members are remembered."""
+        return sum(sum(map(len, scope.known.values())) for scope in self._scopes.values())
+
+    def forget(self) -> None:
+        for scope in self._scopes.values():
+            scope.known.clear()

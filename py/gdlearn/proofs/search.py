@@ -1,0 +1,141 @@
+"""Small evidence that meets some duties: grown by estimated gain, then pruned."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from gdlearn.proofs.bounds import NO_PARENT, Advice
+from gdlearn.proofs.duties import Duty, Goal
+from gdlearn.proofs.quantities import Quantities
+from gdlearn.proofs.scopes import Evidence
+
+GOALS_KEPT = 3
+ROUNDING_ZONE = 8
+NEAR_ROUNDS = 6
+MAX_GROWTH_ROUNDS = 200
+PRUNING_WORK = 400
+
+
+class Search:
+    """The search for one claim. `nodes` and `edges` are what the evidence must hold in any case."""
+
+    def __init__(self, quantities: Quantities, nodes: Iterable[int], edges: Iterable[int]) -> None:
+        self.quantities = quantities
+        self.fixed, self.fixed_edges = set(nodes), set(edges)
+        self.added: dict[int, None] = {}
+        self.duties: list[Duty] = []
+
+    def run(self, duties: Iterable[Duty]) -> tuple[frozenset[int], frozenset[int]]:
+        evidence = self._evidence(self.fixed)
+        met, unmet = [], []
+        for duty in duties:
+            duty.sort(key=lambda goal: -goal.margin)
+            if all(goal.deficit(evidence) for goal in duty):
+                unmet.append(sorted(duty, key=lambda goal: _hardship(goal, evidence))[:GOALS_KEPT])
+            else:
+                met.append(duty)
+        for duty in unmet:
+            if reachable := [goal for goal in duty if self._is_reachable(goal)]:
+                self.duties.append(reachable)
+            else:
+                self._fix_value(duty)
+        self._grow(evidence if len(self.duties) == len(unmet) else self._evidence(self.fixed))
+        nodes = self._prune_nodes()
+        return nodes, self._prune_edges(nodes, met)
+
+    def _evidence(self, nodes: Iterable[int], dropped: Iterable[int] = ()) -> Evidence:
+        return Evidence(frozenset(nodes), self.quantities.blank, frozenset(dropped))
+
+    def _is_reachable(self, goal: Goal) -> bool:
+        """Bounding a difference as one aggregate loses a little to rounding, even on the whole graph."""
+        return goal.margin >= ROUNDING_ZONE or not goal.deficit(self.quantities.whole)
+
+    def _fix_value(self, duty: Duty) -> None:
+        """The last resort: keep all that a condition reads, which leaves its value no room at all."""
+        sight = min((self.quantities.sight(goal.term, goal.node) for goal in duty), key=len)
+        self.fixed |= sight
+        self.fixed_edges |= self.quantities.scopes.steps().within(sight)
+
+    def _grow(self, evidence: Evidence) -> None:
+        unmet, rounds = self.duties, 0
+        while unmet := [duty for duty in unmet if all(goal.deficit(evidence) for goal in duty)]:
+            rounds += 1
+            goals = [min(duty, key=lambda goal: _hardship(goal, evidence)) for duty in unmet]
+            batch = _best_nodes(goals, evidence, rounds > NEAR_ROUNDS) or _best_nodes(goals, evidence, True)
+            if batch and rounds <= MAX_GROWTH_ROUNDS:
+                self.added.update(batch)
+            else:
+                stuck, *unmet = unmet
+                self._fix_value(stuck)
+                self.duties = [duty for duty in self.duties if duty is not stuck]
+            evidence = self._evidence(self.fixed.union(self.added))
+
+    def _is_enough(self, evidence: Evidence) -> bool:
+        for position, duty in enumerate(self.duties):
+            if all(goal.deficit(evidence) for goal in duty):
+                # The duty that failed last is the likeliest to fail next.
+                self.duties.insert(0, self.duties.pop(position))
+                return False
+        return True
+
+    def _prune_nodes(self) -> frozenset[int]:
+        nodes = frozenset(self.fixed.union(self.added))
+        spare = [node for node in reversed(self.added) if node not in self.fixed]
+        if len(spare) == 1 and not self.fixed_edges:
+            return nodes
+        return nodes - _removable(
+            spare, len(nodes), lambda gone: self._is_enough(self._evidence(nodes - gone))
+        )
+
+    def _prune_edges(self, nodes: frozenset[int], others: list[Duty]) -> frozenset[int]:
+        edges = frozenset(self.quantities.scopes.steps().within(nodes))
+        if len(edges) < len(nodes) and not self.fixed_edges:
+            return edges
+        self.duties += others
+        spare = sorted(edges - self.fixed_edges)
+        return edges - _removable(
+            spare, 2 * len(edges), lambda gone: self._is_enough(self._evidence(nodes, gone))
+        )
+
+
+def _hardship(goal: Goal, evidence: Evidence) -> float:
+    """The share of the way from the bound to the value on the whole graph that is still to go."""
+    deficit = goal.deficit(evidence)
+    return deficit / (deficit + goal.margin)
+
+
+def _best_nodes(goals: list[Goal], evidence: Evidence, far: bool) -> dict[int, None]:
+    """The next nodes to add: one at first, and more at a time as the evidence grows."""
+    size = len(evidence.nodes)
+    advice = Advice(evidence, 3 + size, far)
+    hardest: dict[object, tuple[int, Goal]] = {}
+    for goal in goals:
+        deficit, key = goal.deficit(evidence), (goal.quantity, goal.node)
+        if deficit > hardest.get(key, (0,))[0]:
+            hardest[key] = deficit, goal
+    gains = {}
+    # Estimates are doubles. Past their range there is no advice, and the last resort takes over.
+    with suppress(OverflowError):
+        for deficit, goal in hardest.values():
+            advice.ask(goal.quantity, goal.node, NO_PARENT, 1 / (deficit + goal.margin))
+        gains = advice.collect()
+    needed = sum(deficit / (deficit + goal.margin) for deficit, goal in hardest.values())
+    batch: dict[int, None] = {}
+    for nodes in sorted(gains, key=lambda nodes: (-gains[nodes] / len(nodes), nodes)):
+        batch.update(dict.fromkeys(nodes))
+        needed -= gains[nodes]
+        if needed <= 0 or len(batch) > size // 3:
+            break
+    return batch
+
+
+def _removable(items: Sequence[int], cost: int, can_go: Callable[[frozenset[int]], bool]) -> frozenset[int]:
+    """Items that can go together, tried in runs that double while they succeed, within a fixed amount of work."""
+    gone: frozenset[int] = frozenset()
+    start, run, trials = 0, 1, PRUNING_WORK // max(cost, 1) + 1
+    while start < len(items) and trials:
+        trial = gone.union(items[start : start + run])
+        if can_go(trial):
+            gone, start, run = trial, start + run, 2 * run
+        else:
+            start, run, trials = start + (run == 1), 1, trials - 1
+    return gone
