@@ -1,0 +1,99 @@
+"""Z3's verdict on a claim, and evidence from which nothing more can be taken."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import z3
+
+from gdlearn.circuits import Decision, Question, unfold
+from gdlearn.circuits.gates import Kept
+from gdlearn.errors import InputError, LimitError
+from gdlearn.graph import Graph
+from gdlearn.language import core
+from gdlearn.proofs.claim import Claim
+from gdlearn.solver.claims.script import kept_name, violation
+from gdlearn.solver.session import check
+
+# In Z3's resource units, which unlike seconds give the same answer on every run.
+DECIDING_BUDGET = 200_000_000
+MINIMISING_BUDGET = 20_000_000
+
+
+def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int = DECIDING_BUDGET) -> Decision:
+    """Whether the claim holds, with a counterexample if it does not."""
+    try:
+        question = unfold(plan, graph, claim)
+    except LimitError as error:
+        return Decision("unknown", reason=str(error))
+    search = _Search(question, question.evidence(), budget)
+    answer = search.ask([])
+    if answer == z3.unknown:
+        return Decision("unknown", reason=f"Z3 spent its budget of {budget:,} resource units")
+    return Decision("holds") if answer == z3.unsat else search.counterexample()
+
+
+def minimise_claim(
+    plan: core.Plan, graph: Graph, claim: Claim, budget: int = MINIMISING_BUDGET
+) -> tuple[Claim, bool]:
+    """Shrink the evidence of a claim that holds. The result holds too, whether or not the budget sufficed.
+
+    The flag says that it did: then the claim is false without any one edge or node of the evidence.
+    """
+    anchors = {*claim.embedding, *([claim.target] if plan.target_kind == "node" else [])}
+    if not claim.edges and claim.nodes <= anchors:
+        return claim, True
+    try:
+        question = unfold(plan, graph, claim)
+    except LimitError:
+        return claim, False
+    search = _Search(question, [Kept("node", node) for node in question.nodes if node in anchors], budget)
+    # Edges go first, since a node cannot leave while one of its edges stays.
+    waiting = [kept for kept in question.evidence() if kept.kind == "edge" or kept.row not in anchors]
+    needed: list[Kept] = []
+    finished = True
+    while waiting:
+        kept = waiting.pop()
+        if kept.kind == "node" and any(kept.row in question.ends(k.row) for k in needed if k.kind == "edge"):
+            needed.append(kept)
+        elif (answer := search.ask([*needed, *waiting], without=kept)) != z3.unsat:
+            needed.append(kept)
+            finished &= answer == z3.sat
+    edges = frozenset(kept.row for kept in needed if kept.kind == "edge")
+    nodes = anchors.union((kept.row for kept in needed if kept.kind == "node"), *map(question.ends, edges))
+    return replace(claim, nodes=frozenset(nodes), edges=edges), finished
+
+
+class _Search:
+    """Looks for subgraphs that break the claim. All its searches share one budget."""
+
+    def __init__(self, question: Question, fixed: Iterable[Kept], budget: int) -> None:
+        if budget < 1:
+            raise InputError(f"the solver's budget must be at least 1, not {budget}")
+        self._question, self._budget = question, budget
+        # A context of its own keeps the search, and so the answer, independent of earlier ones.
+        self._solver = z3.Solver(ctx=z3.Context())
+        commands = [*violation(question), *(f"(assert {kept_name(kept)})" for kept in fixed)]
+        self._solver.from_string("\n".join(commands))
+
+    def ask(self, assumed: list[Kept], without: Kept | None = None) -> Any:
+        left = self._budget - self._spent()
+        if left <= 0:
+            return z3.unknown
+        self._solver.set("rlimit", min(left, 2**32 - 1))
+        # A claim that holds with an element can fail only on graphs that lack it.
+        absent = [] if without is None else [z3.Not(self._flag(without))]
+        return check(self._solver, *map(self._flag, assumed), *absent)
+
+    def counterexample(self) -> Decision:
+        model = self._solver.model()
+        return self._question.counterexample(
+            [row for row in self._question.nodes if z3.is_true(model[self._flag(Kept("node", row))])],
+            [row for row in self._question.edges if z3.is_true(model[self._flag(Kept("edge", row))])],
+        )
+
+    def _flag(self, kept: Kept) -> Any:
+        return z3.Bool(kept_name(kept), self._solver.ctx)
+
+    def _spent(self) -> int:
+        return int(dict(iter(self._solver.statistics())).get("rlimit count", 0))
