@@ -1,0 +1,263 @@
+"""The least value of `plus - minus` at a node, over every graph H between the evidence W and the whole graph G.
+
+`plus` and `minus` are terms, and either may be None, so an upper bound is minus a lower one. A bound
+speaks only of the H that hold its node, and that join it by an edge to `parent` if there is one.
+Each term is bounded from its operands' bounds, as if all of them could be at their worst at once.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Hashable
+from functools import cache
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeAlias
+
+from gdlearn.checker.subgraph import Subgraph
+from gdlearn.language import core
+
+Least: TypeAlias = tuple[int, bool] | None
+"""The least value on the H that define it, and whether all H do. None if no H does."""
+
+Folding: TypeAlias = core.Aggregate | core.EdgeAggregate | core.Agreement
+
+
+class Evidence(Subgraph):
+    """W, with the bounds that were derived from it."""
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__(*parts)
+        self.memory: dict[Hashable, Any] = {}
+
+
+Bound: TypeAlias = Callable[[Evidence, int, int | None], Least]
+"""Takes W, the node and its parent."""
+
+
+class Members(NamedTuple):
+    """The least values of a scope's members: those that count in every H, and those that count in some."""
+
+    certain: list[int]
+    total: int
+    possible: dict[int, int]
+    ascending: list[int]
+    sums: list[int]
+
+
+class Bounds:
+    def __init__(self, whole: Subgraph) -> None:
+        self.whole, self.inputs, self.terms = whole, whole.inputs, whole.inputs.terms
+        # A bound from no evidence holds for any evidence, so claims can share it.
+        self.nothing = Evidence(self.inputs, (), ())
+        self.least = cache(self._least)
+        self._depth, self._domain = cache(self._nesting), cache(self._defined_where)
+
+    def _least(self, plus: int | None, minus: int | None, paired: bool) -> Bound:
+        """With `paired`, the difference of two like aggregates is bounded as the aggregate of the difference."""
+        if plus is not None and minus is not None:
+            return self._difference(plus, minus, paired)
+        position, sign = (plus, 1) if minus is None else (minus, -1)
+        assert position is not None
+
+        def signed(operand: int, sign: int) -> Bound:
+            return self.least(operand, None, paired) if sign > 0 else self.least(None, operand, paired)
+
+        match term := self.terms[position]:
+            case core.Scaled():
+                return _combined(lambda lows: term.factor * lows[0], [signed(term.operand, sign)])
+            case core.Lead() if sign > 0:
+                return _combined(min, [self.least(term.operand, rival, paired) for rival in term.rivals])
+            case core.Lead():
+                return _combined(max, [self.least(rival, term.operand, paired) for rival in term.rivals])
+            case core.Agreement():
+                return self._agreement(position, signed(term.operand, 1), signed(term.operand, -1), sign)
+            case core.Aggregate():
+                sides = signed(term.operand, 1), signed(term.operand, -1)
+            case core.EdgeAggregate():
+                sides = (
+                    _exact(self.inputs.at_edges(term.operand), 1),
+                    _exact(self.inputs.at_edges(term.operand), -1),
+                )
+            case _:
+                return _exact(self.inputs.at_nodes(position), sign)
+        each = _nonzero(*sides, sign) if term.fold == "count" else sides[sign < 0]
+        return self._aggregate(term, self._depth(position), each, sign)
+
+    def _difference(self, plus: int, minus: int, paired: bool) -> Bound:
+        a, b = self.terms[plus], self.terms[minus]
+        if paired and isinstance(a, core.Aggregate) and isinstance(b, core.Aggregate):
+            alike = (a.fold, a.scope, a.gain) == (b.fold, b.scope, b.gain) and a.fold in ("sum", "mean")
+            if alike and self._domain(a.operand) == self._domain(b.operand):
+                # Both range over the same members in every H, and floor(x) - floor(y) >= floor(x - y).
+                depth = max(self._depth(plus), self._depth(minus))
+                return self._aggregate(a, depth, self.least(a.operand, b.operand, True), 1)
+        return _combined(sum, [self.least(plus, None, paired), self.least(None, minus, paired)])
+
+    def _aggregate(
+        self, term: core.Aggregate | core.EdgeAggregate, depth: int, each: Bound, sign: int
+    ) -> Bound:
+        scope = term.scope
+        # Here a member is in the scope exactly when an edge joins it to the node, so each is in the other's.
+        mutual = (
+            isinstance(term, core.Aggregate) and term.fold == "mean" and scope.steps == 1 and not scope.via
+        )
+        mutual &= scope.direction == "any" or not self.inputs.graph.directed
+        members = self._members(
+            term, depth, lambda w, node, member: each(w, member, node if mutual else None)
+        )
+
+        def derive(w: Evidence, node: int, parent: int | None) -> Least:
+            known = each(w, parent, node) if mutual and parent is not None else None
+            if not (known and known[1]):
+                known = None
+            others = members(w, node, parent if known else None)
+            own = each(w, node, parent) if scope.include_self else None
+            if term.fold == "mean":
+                joined = (others.possible[parent], known[0]) if known and parent in others.possible else None
+                return _least_mean(others, own, joined, term.gain, sign)
+            certain = [own[0]] if own and own[1] else []
+            possible = [own[0]] if own and not own[1] else []
+            if term.fold in ("sum", "count"):
+                negative = others.sums[bisect_left(others.ascending, 0)] + min([0, *possible])
+                return others.total + sum(certain) + negative, True
+            certain += others.certain
+            if certain and (term.fold == "max") == (sign > 0):
+                return max(certain), True
+            values = certain + possible + others.ascending[:1]
+            return (min(values), bool(certain)) if values else None
+
+        def remembered(w: Evidence, node: int, parent: int | None) -> Least:
+            if depth == 1 and node not in w.nodes:
+                w = self.nothing
+            key = (derive, node, parent)
+            if key not in w.memory:
+                w.memory[key] = derive(w, node, parent)
+            return w.memory[key]  # type: ignore[no-any-return]
+
+        return remembered
+
+    def _agreement(self, position: int, below: Bound, above: Bound, sign: int) -> Bound:
+        term = self.terms[position]
+        assert isinstance(term, core.Agreement)
+
+        def equal(w: Evidence, node: int, member: int) -> Least:
+            a, b, c, d = (side(w, each, None) for each in (node, member) for side in (below, above))
+            if not (a and b and c and d):
+                return None
+            surely, perhaps = a[0] == -b[0] == c[0] == -d[0], a[0] <= -d[0] and c[0] <= -b[0]
+            return (int(surely) if sign > 0 else -int(perhaps)), c[1]
+
+        members = self._members(term, self._depth(position), equal)
+
+        def derive(w: Evidence, node: int, parent: int | None) -> Least:
+            own, itself = below(w, node, None), (sign, True) if term.scope.include_self else None
+            share = _least_mean(members(w, node, None), itself, None, term.gain, sign)
+            return own and share and (share[0], share[1] and own[1])
+
+        return derive
+
+    def _members(
+        self, term: Folding, depth: int, entry: Callable[[Evidence, int, int], Least]
+    ) -> Callable[[Evidence, int, int | None], Members]:
+        of_edges = isinstance(term, core.EdgeAggregate)
+        scope_in = Subgraph.edges_at if of_edges else Subgraph.others
+
+        def members(w: Evidence, node: int, parent: int | None) -> Members:
+            if (entry, node) in w.memory:
+                return w.memory[entry, node]  # type: ignore[no-any-return]
+            if w is not self.nothing and depth <= 2 and not of_edges:
+                # Sharing is always sound. Here it also loses nothing, and it spares hubs a pass for each claim.
+                shared = members(self.nothing, node, None)
+                if shared.possible.keys() & w.nodes <= {parent}:
+                    return shared
+            kept, certain, possible = scope_in(w, term.scope, node) if node in w.nodes else (), [], {}
+            for member in scope_in(self.whole, term.scope, node):
+                if least := entry(w, node, member):
+                    if least[1] and member in kept:
+                        certain.append(least[0])
+                    else:
+                        possible[member] = least[0]
+            ascending = sorted(possible.values())
+            found = Members(certain, sum(certain), possible, ascending, [0, *accumulate(ascending)])
+            w.memory[entry, node] = found
+            return found
+
+        return members
+
+    def _nesting(self, position: int) -> int:
+        term = self.terms[position]
+        return isinstance(term, Folding) + max(map(self._depth, core.operands(term)), default=0)
+
+    def _defined_where(self, position: int) -> Hashable:
+        """Two terms with the same answer are defined at the same nodes of every H. No gaps: everywhere."""
+        term, no_gaps = self.terms[position], frozenset[int]()
+        if isinstance(term, core.Leaf):
+            return frozenset(
+                node for node, value in enumerate(self.inputs.at_nodes(position)) if value is None
+            )
+        if isinstance(term, core.Aggregate | core.EdgeAggregate) and term.fold in ("sum", "count"):
+            return no_gaps
+        if isinstance(term, core.Aggregate):
+            inner = self._domain(term.operand)
+            return no_gaps if term.scope.include_self and inner == no_gaps else (term.scope, inner)
+        return position
+
+
+def _exact(column: list[int | None], sign: int) -> Bound:
+    known = {value: None if value is None else (sign * value, True) for value in set(column)}
+    return lambda w, row, parent: known[column[row]]
+
+
+def _combined(combine: Callable[[list[int]], int], parts: list[Bound]) -> Bound:
+    """`combine` never falls when a part rises, and the whole is undefined where any part is."""
+
+    def derive(w: Evidence, node: int, parent: int | None) -> Least:
+        lows, sure = [], True
+        for part in parts:
+            if (least := part(w, node, parent)) is None:
+                return None
+            lows.append(least[0])
+            sure &= least[1]
+        return combine(lows), sure
+
+    return derive
+
+
+def _nonzero(below: Bound, above: Bound, sign: int) -> Bound:
+    """What one member adds to `sign` times a count."""
+
+    def derive(w: Evidence, node: int, parent: int | None) -> Least:
+        low, negated = below(w, node, parent), above(w, node, parent)
+        if low is None or negated is None:
+            return 0, True
+        surely, perhaps = low[1] and (low[0] > 0 or negated[0] > 0), (low[0], negated[0]) != (0, 0)
+        return (int(surely) if sign > 0 else -int(perhaps)), True
+
+    return derive
+
+
+def _least_mean(others: Members, own: Least, joined: tuple[int, int] | None, gain: int, sign: int) -> Least:
+    """`joined` moves the parent from the possible members to the certain ones: its old value, and its new."""
+    total, count, ascending, sums = others.total, len(others.certain), others.ascending, others.sums
+    if own and not own[1]:
+        # The node's own value counts or it does not: take the worse case.
+        present = _least_mean(others, (own[0], True), joined, gain, sign)
+        absent = _least_mean(others, None, joined, gain, sign)
+        assert present is not None
+        return (min(present[0], absent[0]), absent[1]) if absent else (present[0], False)
+    if own:
+        total, count = total + own[0], count + 1
+    size = gap = len(ascending)
+    if joined:
+        total, count, size, gap = total + joined[1], count + 1, size - 1, bisect_left(ascending, joined[0])
+    if count + size == 0:
+        return None
+
+    def total_with(k: int) -> int:
+        return total + (sums[k] if k <= gap else sums[k + 1] - ascending[gap])
+
+    # The worst k members are the k smallest. As k grows the mean falls, and once it stops it never falls again.
+    def stops_falling(k: int) -> bool:
+        return ascending[k + (k >= gap)] * (count + k) >= total_with(k)
+
+    k = bisect_left(range(size), True, 0 if count else 1, key=stops_falling)
+    # A mean is rounded down, so its negation is rounded up.
+    return sign * (sign * gain * total_with(k) // (count + k)), count > 0
