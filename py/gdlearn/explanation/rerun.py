@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -44,7 +45,8 @@ class Rerun:
         self.plan, self.graph = plan, graph
         self._columns = {name: position for position, name in enumerate(_columns_read(plan))}
         positions = [graph.features.position(name) for name in self._columns]
-        self._features: Rows = sparse.csr_array(graph.features.values[:, positions], dtype=np.float64)
+        read: Any = graph.features.values[:, positions]
+        self._features: Rows = sparse.csr_array(read).astype(np.float64)
 
     def winners(self, pieces: Iterable[Piece]) -> Ints:
         """The winning rule at the target of each piece."""
@@ -52,7 +54,7 @@ class Rerun:
 
     def answers(self, pieces: Iterable[Piece], model: Callable[[Graph], Ints]) -> Ints:
         """What `model`, which answers for every target of a graph, says at the target of each piece."""
-        found = [np.empty(0, dtype=np.int64)]
+        found: list[Ints] = [np.empty(0, dtype=np.int64)]
         for batch in _batches(pieces):
             graph, targets = self.side_by_side(batch)
             found.append(self.at(targets, model(graph)))
@@ -98,7 +100,7 @@ class Rerun:
             width = np.int64(len(self._columns))
             kept = ~np.isin(values.row * width + values.col, rows * width + columns)
             data = np.append(values.data[kept], [cell.value for _, cell in cells])
-            places = (np.append(values.row[kept], rows), np.append(values.col[kept], columns))
+            places: Any = (np.append(values.row[kept], rows), np.append(values.col[kept], columns))
             values = sparse.coo_array((data, places), shape=values.shape)
         return Table(values.tocsc(), list(self._columns), self.graph.features.categories)
 

@@ -1,6 +1,6 @@
 """The part of a graph that lies near some nodes, and how far a program can see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +43,11 @@ class Surroundings:
                 break
             rings.append(fresh)
         return rings
+
+    def sparsity(self, nodes: Sequence[int], sizes: Sequence[int], steps: int = 2) -> float:
+        """The mean of 1 - (evidence nodes / nodes within `steps`), the node itself counted in both."""
+        near = [sum(map(len, self.rings(np.array([node]), steps))) for node in nodes]
+        return 1 - float(np.mean(np.divide(sizes, near)))
 
     def nodes_of_graph(self, number: int) -> Ints:
         index = self.graph.graph_index

@@ -25,11 +25,11 @@ def fidelity_plus(plan: core.Plan, graph: Graph, claims: Sequence[Claim]) -> flo
     )
 
 
-def sparsity(graph: Graph, claims: Sequence[Claim | Piece], steps: int = 2) -> float:
+def sparsity(graph: Graph, claims: Sequence[Claim], steps: int = 2) -> float:
     """The mean of 1 - (evidence nodes / nodes within `steps`), the node itself counted in both."""
-    around = Surroundings(graph)
-    shares = [len(claim.nodes) / len(around.within(np.array([claim.target]), steps)) for claim in claims]
-    return 1 - float(np.mean(shares))
+    return Surroundings(graph).sparsity(
+        [each.target for each in claims], [len(each.nodes) for each in claims], steps
+    )
 
 
 def evidence_of(claim: Claim) -> Piece:

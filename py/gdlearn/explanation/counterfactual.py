@@ -1,0 +1,233 @@
+"""A greedy search for a small change that flips a label. Every trial runs the model on raw features."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+
+import numpy as np
+
+from gdlearn.arrays import Floats, Ints
+from gdlearn.explanation.findings import Inspector
+from gdlearn.explanation.nearness import FAR, Nearness
+from gdlearn.explanation.parts import Counterfactual, Drop
+from gdlearn.explanation.rerun import BATCH_SIZE, Cell, Piece, Rerun, outcome_codes
+from gdlearn.explanation.surroundings import Surroundings, sight, sorted_rows
+from gdlearn.explanation.targets import edge_ends
+from gdlearn.graph import Table
+from gdlearn.language import core, syntax
+from gdlearn.language.lowering import Lowering
+from gdlearn.matcher import Evaluator
+from gdlearn.matcher.columns import passing
+from gdlearn.matcher.decisions import match_rule
+from gdlearn.proofs.claim import Claim
+
+MAX_CHANGES = 48
+ORDERED_STEPS = 3
+MOST_CANDIDATES, FEWEST_CANDIDATES = 96, 8
+ROUND_SIZE = 60_000
+"""Nodes and edges that the trials of one round should hold together."""
+MAX_WORK = 10_000_000
+"""Nodes and edges over all trials, after which the search gives up."""
+
+
+@dataclass(frozen=True)
+class _Dropped:
+    node: int
+    member: syntax.Member
+    missing: bool
+
+
+Change = int | _Dropped
+"""The row of an edge to remove, or a member to drop."""
+
+
+@dataclass(frozen=True)
+class _Trial:
+    winner: int
+    remoteness: tuple[float, ...]
+
+
+class Flipper:
+    def __init__(
+        self,
+        program: syntax.Program,
+        plan: core.Plan,
+        inspector: Inspector,
+        nearness: Nearness,
+        around: Surroundings,
+    ) -> None:
+        self.program, self.plan, self.inspector, self.nearness = program, plan, inspector, nearness
+        self.graph = inspector.graph
+        self.around = around
+        self.rerun = Rerun(plan, self.graph)
+        self.codes = outcome_codes(plan)
+        self._sets = _sets_read(program, plan)
+
+    def search(self, claim: Claim) -> Counterfactual | None:
+        seen = self._visible(claim.target)
+        width = min(MOST_CANDIDATES, max(FEWEST_CANDIDATES, ROUND_SIZE // seen.size))
+        candidates, label = self._candidates(claim, seen), self.codes[claim.rule]
+        chosen: list[Change] = []
+        options: list[Change] = []
+        work = 0
+        while len(chosen) < MAX_CHANGES and work < MAX_WORK:
+            options += islice(candidates, width - len(options))
+            if not options:
+                return None
+            trials = self._try(seen, [[*chosen, option] for option in options], label)
+            work += len(options) * seen.size
+            for option, trial in zip(options, trials, strict=True):
+                if self.codes[trial.winner] != label:
+                    return self._pruned(seen, [*chosen, option], trial.winner, label)
+            ranking = sorted(range(len(options)), key=lambda index: trials[index].remoteness)
+            # Strides grow, so that a hub takes few rounds; pruning takes back what was too much.
+            best = ranking[: max(1, len(chosen) // 4)]
+            chosen += [options[index] for index in best]
+            options = [option for index, option in enumerate(options) if index not in best]
+            if len(best) > 1 and self.codes[winner := self._try(seen, [chosen], label)[0].winner] != label:
+                return self._pruned(seen, chosen, winner, label)
+        return None
+
+    def _pruned(self, seen: Piece, changes: list[Change], winner: int, label: int) -> Counterfactual:
+        while len(changes) > 1:
+            fewer = [changes[:index] + changes[index + 1 :] for index in reversed(range(len(changes)))]
+            winners = self.rerun.winners(_changed(seen, each) for each in fewer)
+            if not len(flipped := np.flatnonzero(self.codes[winners] != label)):
+                break
+            changes, winner = fewer[flipped[0]], int(winners[flipped[0]])
+        ids, rows = self.graph.node_ids, sorted(each for each in changes if isinstance(each, int))
+        return Counterfactual(
+            self.program.outcomes[winner],
+            tuple(edge_ends(self.graph, row) for row in rows),
+            tuple(rows),
+            tuple(
+                Drop(ids[each.node], each.member, None if each.missing else 0.0)
+                for each in changes
+                if isinstance(each, _Dropped)
+            ),
+        )
+
+    def _try(self, seen: Piece, variants: Sequence[Sequence[Change]], label: int) -> list[_Trial]:
+        trials = []
+        at_once = max(1, BATCH_SIZE // seen.size)
+        for start in range(0, len(variants), at_once):
+            pieces = [_changed(seen, changes) for changes in variants[start : start + at_once]]
+            graph, targets = self.rerun.side_by_side(pieces)
+            evaluator = Evaluator(graph, self.plan.terms)
+            default = len(self.plan.rules)
+            winners = np.full(len(pieces), default)
+            for position, rule in enumerate(self.plan.rules):
+                if not (waiting := winners == default).any():
+                    break
+                winners[waiting & match_rule(evaluator, rule)[targets]] = position
+            trials += [
+                _Trial(winner, self._remoteness(evaluator, winner, target, label))
+                for winner, target in zip(winners.tolist(), targets.tolist(), strict=True)
+            ]
+        return trials
+
+    def _remoteness(self, evaluator: Evaluator, winner: int, target: int, label: int) -> tuple[float, ...]:
+        """Smaller is nearer to a flip: a later winner, then less room in it or a nearer rival."""
+        rules = self.plan.rules
+        if winner < len(rules):
+            rooms = (-gap.distance for gap in self.nearness.gaps(evaluator, rules[winner], target))
+            return (-winner, *sorted(rooms))
+        rivals = (rule for rule, code in zip(rules, self.codes, strict=False) if code != label)
+        return (
+            -winner,
+            min((self.nearness.shortfall(evaluator, rule, target) for rule in rivals), default=FAR),
+        )
+
+    def _visible(self, target: int) -> Piece:
+        if self.plan.target_kind == "graph":
+            nodes = self.around.nodes_of_graph(target)
+        else:
+            nodes = self.around.within(self._ends(target), sight(self.plan))
+        return Piece(target, nodes, self.around.edges_among(nodes))
+
+    def _ends(self, target: int) -> Ints:
+        if self.plan.target_kind == "edge":
+            return np.array([self.graph.sources[target], self.graph.targets[target]])
+        return np.array([target])
+
+    def _candidates(self, claim: Claim, seen: Piece) -> Iterator[Change]:
+        """Each change once: edges and members by turns, the nearest and the most leaned on first."""
+        start = sorted_rows(claim.embedding or claim.nodes)
+        distance = np.full(self.graph.n_nodes, self.graph.n_nodes)
+        for steps, ring in enumerate(self.around.rings(start, ORDERED_STEPS)):
+            distance[ring] = steps
+        weight, leaves = self._leaned_on(claim)
+
+        ends = np.array([self.graph.sources[seen.edges], self.graph.targets[seen.edges]])
+        edges = seen.edges[np.lexsort((-weight[ends].sum(axis=0), distance[ends].min(axis=0)))]
+        if self.plan.target_kind == "edge":
+            edges = edges[edges != seen.target]
+
+        nodes = seen.nodes[np.lexsort((-weight[seen.nodes], distance[seen.nodes]))].tolist()
+        leading = [position for position in self._sets if position in leaves]
+        others = [position for position in self._sets if position not in leaves]
+        drops = chain(
+            self._drops(start.tolist(), leading + others),
+            self._drops(nodes, leading),
+            self._drops(nodes, others),
+        )
+        offered: set[Change] = set()
+        for change in chain.from_iterable(zip_longest(edges.tolist(), drops)):
+            if change is not None and change not in offered:
+                offered.add(change)
+                yield change
+
+    def _leaned_on(self, claim: Claim) -> tuple[Floats, set[int]]:
+        """How much the winning rule's conditions lean on each node, and the terms that they aggregate."""
+        weight, leaves = np.zeros(self.graph.n_nodes), set()
+        for condition in self.plan.rules[claim.rule].conditions if claim.embedding else ():
+            sources = self.inspector.tracer.sources(condition.term, claim.embedding[condition.variable])
+            sizes = np.abs(sources.amounts)
+            weight[sources.nodes] += sizes / (sizes.max(initial=0) or 1)
+            leaves.add(_leading_leaf(self.plan, condition.term))
+        return weight, leaves
+
+    def _drops(self, nodes: list[int], sets: list[int]) -> Iterator[_Dropped]:
+        for node in nodes:
+            for position in sets:
+                for index in np.flatnonzero(self.inspector.tracer.holding(position)[node]).tolist():
+                    yield _Dropped(node, *self._sets[position][index])
+
+
+def _changed(seen: Piece, changes: Sequence[Change]) -> Piece:
+    removed = [each for each in changes if isinstance(each, int)]
+    values: dict[tuple[int, str], float] = {}
+    for each in changes:
+        if isinstance(each, _Dropped):
+            # Missing wins over 0: it fails every test of the column.
+            place = (each.node, each.member.column)
+            values[place] = math.nan if each.missing else values.get(place, 0.0)
+    cells = tuple(Cell(*place, value) for place, value in values.items())
+    return Piece(seen.target, seen.nodes, np.delete(seen.edges, np.searchsorted(seen.edges, removed)), cells)
+
+
+def _sets_read(program: syntax.Program, plan: core.Plan) -> dict[int, list[tuple[syntax.Member, bool]]]:
+    """By its core term, each set's members and whether one must go missing, as 0 would still pass it."""
+    lowering = Lowering(program.scales, program.resolution)
+    positions = {term: position for position, term in enumerate(plan.terms)}
+    terms = (term for rule in program.rules for each in rule.conditions for term in syntax.walk(each.term))
+    sets = {}
+    for written in dict.fromkeys(term for term in terms if isinstance(term, syntax.Checklist)):
+        tally = lowering.terms[lowering.quantity(written).term]
+        assert isinstance(tally, core.Tally)
+        sets[positions[tally]] = [
+            (member, isinstance(check.constant, str) or _passes_zero(check))
+            for member, check in zip(written.members, tally.checks, strict=True)
+        ]
+    return sets
+
+
+def _passes_zero(check: core.Check) -> bool:
+    return bool(passing((check,), Table(np.zeros((1, 1)), [check.column]))[0])
+
+
+def _leading_leaf(plan: core.Plan, position: int) -> int:
+    while operands := core.operands(plan.terms[position]):
+        position = operands[0]
+    return position

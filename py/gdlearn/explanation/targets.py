@@ -1,0 +1,66 @@
+"""From the name that a user gives a node, an edge or a graph to its row, and back."""
+
+from collections.abc import Hashable, Iterable
+from numbers import Integral
+
+import numpy as np
+
+from gdlearn.errors import InputError
+from gdlearn.graph import Graph
+
+
+def target_row(graph: Graph, kind: str, target: object) -> int:
+    """A node by its id, an edge by its two ends (the first such edge) or its row, a graph by its number."""
+    if kind == "node":
+        return node_row(graph, target)
+    if kind == "edge" and isinstance(target, tuple | list) and len(target) == 2:
+        source, end = (node_row(graph, node) for node in target)
+        joins = (graph.sources == source) & (graph.targets == end)
+        if not graph.directed:
+            joins |= (graph.sources == end) & (graph.targets == source)
+        if not joins.any():
+            raise InputError(f"the graph has no edge from {target[0]!r} to {target[1]!r}")
+        return int(np.argmax(joins))
+    count = graph.n_edges if kind == "edge" else graph.n_graphs
+    if not isinstance(target, Integral) or not 0 <= int(target) < count:
+        pair = "a pair of node ids or " * (kind == "edge")
+        raise InputError(
+            f"the model labels {kind}s: give {pair}a number from 0 to {count - 1}, not {target!r}"
+        )
+    return int(target)
+
+
+def node_row(graph: Graph, node: object) -> int:
+    if not isinstance(node, Hashable):
+        raise InputError(f"give one node id, not {type(node).__name__}")
+    return graph.row_of(node)
+
+
+def node_rows(graph: Graph, nodes: Iterable[Hashable] | None) -> list[int]:
+    """The rows of some node ids, each once; with None, all rows."""
+    if nodes is not None and (isinstance(nodes, str) or not isinstance(nodes, Iterable)):
+        raise InputError(f"give a list of node ids, not {nodes!r}")
+    if getattr(nodes, "dtype", None) == np.bool_:
+        raise InputError("give a list of node ids, not a mask")
+    rows = list(
+        range(graph.n_nodes) if nodes is None else dict.fromkeys(node_row(graph, node) for node in nodes)
+    )
+    if not rows:
+        raise InputError("there are no nodes to measure")
+    return rows
+
+
+def edge_ends(graph: Graph, row: int) -> tuple[Hashable, Hashable]:
+    return graph.node_ids[graph.sources[row]], graph.node_ids[graph.targets[row]]
+
+
+def target_name(graph: Graph, kind: str, row: int) -> Hashable:
+    if kind == "edge":
+        return edge_ends(graph, row)
+    return graph.node_ids[row] if kind == "node" else row
+
+
+def require_count(value: object, name: str, least: int, most: int | None = None) -> None:
+    if not isinstance(value, Integral) or int(value) < least or (most is not None and int(value) > most):
+        limit = "" if most is None else f" to {most}"
+        raise InputError(f"{name} must be a whole number from {least}{limit}, not {value!r}")
