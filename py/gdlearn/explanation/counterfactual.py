@@ -9,7 +9,7 @@ import numpy as np
 
 from gdlearn.arrays import Floats, Ints
 from gdlearn.explanation.findings import Inspector
-from gdlearn.explanation.nearness import FAR, Nearness
+from gdlearn.explanation.nearness import Nearness
 from gdlearn.explanation.parts import Counterfactual, Drop
 from gdlearn.explanation.rerun import BATCH_SIZE, Cell, Piece, Rerun, outcome_codes
 from gdlearn.explanation.surroundings import Surroundings, sight, sorted_rows
@@ -45,7 +45,7 @@ Change = int | _Dropped
 @dataclass(frozen=True)
 class _Trial:
     winner: int
-    remoteness: tuple[float, ...]
+    remoteness: float
 
 
 class Flipper:
@@ -65,6 +65,8 @@ class Flipper:
         self._sets = _sets_read(program, plan)
 
     def search(self, claim: Claim) -> Counterfactual | None:
+        if len(set(self.program.outcomes)) == 1:
+            return None
         seen = self._visible(claim.target)
         width = min(MOST_CANDIDATES, max(FEWEST_CANDIDATES, ROUND_SIZE // seen.size))
         candidates, label = self._candidates(claim, seen), self.codes[claim.rule]
@@ -115,29 +117,26 @@ class Flipper:
             pieces = [_changed(seen, changes) for changes in variants[start : start + at_once]]
             graph, targets = self.rerun.side_by_side(pieces)
             evaluator = Evaluator(graph, self.plan.terms)
-            default = len(self.plan.rules)
-            winners = np.full(len(pieces), default)
-            for position, rule in enumerate(self.plan.rules):
-                if not (waiting := winners == default).any():
-                    break
-                winners[waiting & match_rule(evaluator, rule)[targets]] = position
+            matched = [match_rule(evaluator, rule)[targets] for rule in self.plan.rules]
+            matched.append(np.ones(len(targets), dtype=bool))
             trials += [
-                _Trial(winner, self._remoteness(evaluator, winner, target, label))
-                for winner, target in zip(winners.tolist(), targets.tolist(), strict=True)
+                _Trial(matches.index(True), self._remoteness(evaluator, matches, target, label))
+                for matches, target in zip(np.transpose(matched).tolist(), targets.tolist(), strict=True)
             ]
         return trials
 
-    def _remoteness(self, evaluator: Evaluator, winner: int, target: int, label: int) -> tuple[float, ...]:
-        """Smaller is nearer to a flip: a later winner, then less room in it or a nearer rival."""
-        rules = self.plan.rules
-        if winner < len(rules):
-            rooms = (-gap.distance for gap in self.nearness.gaps(evaluator, rules[winner], target))
-            return (-winner, *sorted(rooms))
-        rivals = (rule for rule, code in zip(rules, self.codes, strict=False) if code != label)
-        return (
-            -winner,
-            min((self.nearness.shortfall(evaluator, rule, target) for rule in rivals), default=FAR),
-        )
+    def _remoteness(self, evaluator: Evaluator, matches: list[bool], target: int, label: int) -> float:
+        """The cheapest way to a flip: make a rival's rule match, and the label's rules before it fail."""
+        cheapest, in_the_way = math.inf, 0.0
+        for rule, code, match in zip(self.plan.rules, self.codes, matches, strict=False):
+            if in_the_way >= cheapest:
+                break
+            if code != label:
+                shortfall = 0 if match else self.nearness.shortfall(evaluator, rule, target)
+                cheapest = min(cheapest, in_the_way + shortfall)
+            elif match:
+                in_the_way += self.nearness.room(evaluator, rule, target)
+        return cheapest if self.codes[-1] == label else min(cheapest, in_the_way)
 
     def _visible(self, target: int) -> Piece:
         if self.plan.target_kind == "graph":

@@ -41,6 +41,10 @@ class Nearness:
         """How far a rule that does not match is from matching. A missing pattern counts as far."""
         return _total(self.gaps(evaluator, rule, target)) or FAR
 
+    def room(self, evaluator: Evaluator, rule: core.Rule, target: int) -> float:
+        """How far a rule that matches is from failing."""
+        return min((abs(gap.distance) for gap in self.gaps(evaluator, rule, target)), default=FAR)
+
     def _distance(self, evaluator: Evaluator, condition: core.Condition, node: int) -> float:
         number = number_at(evaluator, condition.term, node)
         if number is None:
@@ -49,7 +53,9 @@ class Nearness:
             numbers = self._whole.values(condition.term).numbers
             self._spans[condition.term] = max(int(numbers.max()) - int(numbers.min()), 1)
         span = self._spans[condition.term]
-        return max(-span, min(overshoot(condition, number), span)) / span
+        outside = overshoot(condition, number)
+        # A value on its bound still has to move one step to fail.
+        return min(outside, span) / span if outside > 0 else max(outside - 1, -span) / span
 
 
 def _total(gaps: list[Gap]) -> float:

@@ -10,6 +10,7 @@ from gdlearn.explanation.wording import (
     describe_pattern,
     is_pattern,
     listed,
+    name_class,
     name_member,
     plain,
     single_test,
@@ -28,7 +29,7 @@ def narrate(why: "Explanation", counterfactual: bool) -> str:
     lines = _verdict(why, itself)
     if why.rival:
         lines.append(_rival(why.rival, why.winner, itself))
-    if later := [f"{name_rule(each)} ({plain(each.label)})" for each in why.matches[1:] if each.rule]:
+    if later := [f"{name_rule(each)} ({name_class(each.label)})" for each in why.matches[1:] if each.rule]:
         lines.append(f"Also matching, later in the list: {listed(later)}.")
     lines.append(_evidence(why))
     if counterfactual:
@@ -81,18 +82,18 @@ def _value(finding: Finding) -> str:
     if finding.value is None:
         return " (here there is no such value)"
     sides = finding.sides
-    versus = (
-        ""
-        if sides is None
-        else (f": {format_number(sides.value)} against {format_number(sides.rival_value)} for {sides.rival}")
-    )
-    return f" (here {format_number(finding.value)}{versus})"
+    if sides is None:
+        return f" (here {format_number(finding.value)})"
+    gap = f"{format_number(finding.value.copy_abs())} {'behind' if finding.value < 0 else 'ahead'}"
+    versus = f"{format_number(sides.value)} against {format_number(sides.rival_value)} for {sides.rival}"
+    return f" (here {gap if finding.value else 'level'}: {versus})"
 
 
 def _origin(finding: Finding, itself: Hashable) -> str:
     members = listed([name_member(member) for member, _ in finding.members], SHOWN)
     nodes = [node for node, _ in finding.neighbours]
-    if single_test(finding.condition) or not nodes:
+    # What a value comes from is no reason why it stays under an upper bound.
+    if single_test(finding.condition) or finding.condition.interval.low is None or not nodes:
         return ""
     if nodes == [finding.node]:
         return f"That comes from {members}." if members else ""
@@ -100,7 +101,7 @@ def _origin(finding: Finding, itself: Hashable) -> str:
 
 
 def _rival(rival: Rival, winner: Match, itself: Hashable) -> str:
-    opening, rule = f"The closest rival is {plain(rival.label)}", name_rule(rival.match)
+    opening, rule = f"The closest rival is {name_class(rival.label)}", name_rule(rival.match)
     if rival.match.rule is None:
         return f"{opening}, the default, which applies only where no rule matches."
     if rival.matches:
@@ -137,7 +138,7 @@ def _flip(change: Counterfactual | None, itself: Hashable) -> str:
     parts += [
         f"{listed(names, 2 * SHOWN)} at {name_nodes([node], itself)}" for node, names in dropped.items()
     ]
-    return f"The label would become {plain(change.label)} without {', and without '.join(parts)}."
+    return f"The label would become {name_class(change.label)} without {', and without '.join(parts)}."
 
 
 def _edge(ends: tuple[Hashable, ...]) -> str:

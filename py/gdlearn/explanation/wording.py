@@ -31,11 +31,9 @@ def describe_rule(rule: syntax.Rule) -> str:
         for each in rule.conditions
     ]
     if not is_pattern(rule):
-        return (
-            f"A node is {plain(rule.label)} {'if ' + ', and '.join(clauses) if clauses else 'in any case'}."
-        )
+        return f"A node is {name_class(rule.label)} {'if ' + ', and '.join(clauses) if clauses else 'in any case'}."
     subject = ("A graph", "A node {}", "An edge from {} to {}")[len(rule.target)].format(*rule.target)
-    return f"{subject} is {plain(rule.label)} if {'; '.join([describe_pattern(rule), *clauses])}."
+    return f"{subject} is {name_class(rule.label)} if {'; '.join([describe_pattern(rule), *clauses])}."
 
 
 def describe_condition(condition: syntax.Condition) -> str:
@@ -43,11 +41,8 @@ def describe_condition(condition: syntax.Condition) -> str:
     term, interval = condition.term, condition.interval
     if member := single_test(condition):
         return describe_test(member)
-    if isinstance(term, syntax.Lead) and interval.low is not None and interval.high is None:
-        subject, others = describe_term(term.term), plain(term.siblings.name)
-        if interval.low < 0:
-            return f"{subject} trails none of the other {others} by over {format_number(interval.low)[1:]}"
-        return f"{subject} leads the other {others} by at least {format_number(interval.low)}"
+    if isinstance(term, syntax.Lead):
+        return f"{_grouped(term.term)} {_leads(interval, f'the other {plain(term.siblings.name)}')}"
     return f"{describe_term(term)} is {_interval(interval)}"
 
 
@@ -58,7 +53,7 @@ def describe_term(term: syntax.Term) -> str:
         case syntax.Checklist() | syntax.Given():
             return f"the {_noun(term)}"
         case syntax.Degree(scope):
-            return f"the number of {_nodes(scope, 'neighbours')}"
+            return f"the number of {_nodes(scope, 'neighbours').removeprefix('the ')}"
         case syntax.Aggregate():
             return _aggregate(term)
         case syntax.EdgeAggregate("count" | "sum", None, scope):
@@ -104,9 +99,16 @@ def name_member(member: syntax.Member) -> str:
 
 def name_sibling(term: syntax.Term) -> str:
     match term:
-        case syntax.Checklist(_, str(name)) | syntax.Given(name):
+        case syntax.Checklist(_, str(name)):
             return plain(name)
+        case syntax.Given(label):
+            return name_class(label)
     return describe_term(term)
+
+
+def name_class(label: syntax.Label) -> str:
+    """A bare number would read as a count."""
+    return f"class {label}" if str(label).isdigit() else plain(label)
 
 
 def single_test(condition: syntax.Condition) -> syntax.Member | None:
@@ -139,7 +141,7 @@ def counted(number: int, noun: str) -> str:
 def _aggregate(term: syntax.Aggregate) -> str:
     operator, operand, scope = term.operator, term.operand, term.scope
     if isinstance(operand, syntax.Given) and operator == "mean":
-        return f"the share of {plain(operand.label)} among {_nodes(scope, kind='labelled ')}"
+        return f"the share of {name_class(operand.label)} among {_nodes(scope, kind='labelled ')}"
     if isinstance(operand, syntax.Given) and operator in ("sum", "count"):
         return f"the number of {_nodes(scope)} labelled {plain(operand.label)}"
     if operator == "count":
@@ -150,7 +152,7 @@ def _aggregate(term: syntax.Aggregate) -> str:
         near = steps > len(scopes) or any(each.include_self for each in scopes)
         where = f"within {steps} steps" if near else f"{steps} steps away"
         if isinstance(inner, syntax.Given):
-            return f"the weighted share of {plain(inner.label)} among labelled nodes {where}"
+            return f"the weighted share of {name_class(inner.label)} among labelled nodes {where}"
         return f"the weighted average {_noun(inner)} {where}"
     return f"the {_FOLDS[operator]} {_noun(operand)} over {_nodes(scope)}"
 
@@ -202,6 +204,17 @@ def _nodes(scope: syntax.Scope, neighbours: str = "its neighbours", kind: str = 
 def _edges(scope: syntax.Scope) -> str:
     way = {"any": "", "in": "incoming ", "out": "outgoing "}[scope.direction]
     return f"its {way}edges" + ("" if scope.via is None else f" (where {describe_test(scope.via)})")
+
+
+def _leads(interval: syntax.Interval, others: str) -> str:
+    low, high = interval.low, interval.high
+    if high is None and low is not None and low < 0:
+        return f"trails none of {others} by over {format_number(low.copy_abs())}"
+    if low is None and high is not None and high < 0:
+        return f"trails the best of {others} by at least {format_number(high.copy_abs())}"
+    if low is None and high is None:
+        return f"is known, as are {others}"
+    return f"leads {others} by {_interval(interval)}"
 
 
 def _interval(interval: syntax.Interval) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from gdlearn.explanation.parts import Match
 from gdlearn.explanation.prose import SHOWN, name_nodes, name_rule
 from gdlearn.explanation.records import jsonable, match_record
-from gdlearn.explanation.wording import counted, describe_rule, listed, plain
+from gdlearn.explanation.wording import counted, describe_rule, listed, name_class, plain
 from gdlearn.graph import Label
 from gdlearn.propagation.bound import Guarantee
 
@@ -83,7 +83,7 @@ class PropagatedExplanation:
 
     def _verdict(self) -> list[str]:
         rivals = [
-            f"{score:.3g} for {plain(label)}"
+            f"{score:.3g} for {name_class(label)}"
             for label, score in self.scores.items()
             if score and label != self.label
         ]
@@ -92,7 +92,7 @@ class PropagatedExplanation:
         return [
             f"Node {plain(self.node)} is labelled {plain(self.label)} in the propagated mode, "
             f"with a score of {self.scores[self.label]:.3g}{against}.",
-            f"At the node itself, {name_rule(self.strict)} {agrees} {plain(self.strict.label)}.",
+            f"At the node itself, {name_rule(self.strict)} {agrees} {name_class(self.strict.label)}.",
         ]
 
     def _votes(self) -> list[str]:
@@ -102,7 +102,7 @@ class PropagatedExplanation:
         for each in self.contributions[: SHOWN + 1]:
             away = f", {counted(each.distance, 'step')} away" if each.distance else ""
             lines.append(
-                f"  - {each.amount:.3g} for {plain(each.match.label)} from {name_rule(each.match)} "
+                f"  - {each.amount:.3g} for {name_class(each.match.label)} from {name_rule(each.match)} "
                 f"at {name_nodes([each.node], self.node)}{away}"
             )
         if rest := self.contributions[SHOWN + 1 :]:
