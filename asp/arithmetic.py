@@ -96,7 +96,7 @@ class Arithmetic:
         return self._long("long_minus", magnitude, a=self._digits(left), b=self._digits(right))
 
     def divide(self, dividend: Number, divisor: Number, magnitude: int) -> Number:
-        """Rounds down. The divisor counts rows of a scope, and the caller knows how large the quotient gets."""
+        """Rounds down. The divisor counts rows of a scope, and `magnitude` bounds the quotient."""
         if not dividend.places:
             return self.apply("divide", magnitude, a=dividend, b=divisor)
         return self._long("long_divide", magnitude, a=self._digits(dividend), b=divisor, base=self.base)

@@ -1,4 +1,4 @@
-"""A graph, and the tests and scopes that a program applies to it, as the facts of columns.lp and scopes.lp."""
+"""A graph, and the tests and scopes applied to it, as the facts of columns.lp and scopes.lp."""
 
 from collections.abc import Iterator
 from numbers import Integral
@@ -25,7 +25,7 @@ def name_term(name: object) -> str:
 
 
 class GraphFacts:
-    """Numbers the checklists and scopes that it is asked for. `lines` then holds only the columns they read."""
+    """Numbers the checklists and scopes that it is asked for. `lines` holds only the columns they read."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph

@@ -1,4 +1,4 @@
-"""The second engine: a lowered program and a graph as one logic program. It shares nothing with the matcher."""
+"""A lowered program and a graph as one logic program. This engine shares nothing with the matcher."""
 
 from collections.abc import Iterator
 from itertools import combinations
