@@ -41,7 +41,9 @@ def test_a_second_step_brings_votes_back():
 
 
 def test_only_labels_at_the_threshold_vote():
-    assert propagate(steps=1, threshold=0.8, weighting="score").scores[0] == pytest.approx([0.8, 0])
+    assert propagate(alpha=0.5, steps=1, threshold=0.8, weighting="score").scores[0] == pytest.approx(
+        [0.8, 0]
+    )
     silent = propagate(steps=1, threshold=0.801)
     assert silent.labels.tolist() == ["blue", "red", "red", "blue"]
     assert "No vote reaches the node, so it keeps that label." in str(silent.explain("hub"))

@@ -31,7 +31,8 @@ def describe_rule(rule: syntax.Rule) -> str:
         for each in rule.conditions
     ]
     if not is_pattern(rule):
-        return f"A node is {name_class(rule.label)} {'if ' + ', and '.join(clauses) if clauses else 'in any case'}."
+        when = f"if {', and '.join(clauses)}" if clauses else "in any case"
+        return f"A node is {name_class(rule.label)} {when}."
     subject = ("A graph", "A node {}", "An edge from {} to {}")[len(rule.target)].format(*rule.target)
     return f"{subject} is {name_class(rule.label)} if {'; '.join([describe_pattern(rule), *clauses])}."
 

@@ -33,5 +33,5 @@ def way_back(neighbours: Rows, rings: list[Ints], voter: int, appeal: dict[int, 
     distance = next(steps for steps, ring in enumerate(rings) if voter in ring)
     for ring in reversed(rings[:distance]):
         nearer = np.intersect1d(entries(neighbours, np.array(path[-1:]))[0], ring, assume_unique=True)
-        path.append(max(nearer.tolist(), key=appeal.__getitem__))
+        path.append(max(nearer.tolist(), key=lambda node: appeal.get(node, 0)))
     return path

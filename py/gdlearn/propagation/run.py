@@ -91,6 +91,7 @@ class Propagation:
             len(self.plan.classes),
             explainer.claim,
         )
+        self._claim = explainer.claim
         self._supports: dict[int, Support] = {}
 
     @property
@@ -177,28 +178,28 @@ class Propagation:
         ] or [row]
 
     def _gather(self, row: int) -> Support:
-        """The largest voters, until they outweigh the whole of any other class and outlast the cut."""
-        arrivals = self._arrivals(row)
-        voters = self._voters(row, arrivals)[: self.settings.voters]
+        """Take voters until they outweigh the whole of any other class and the margin outlasts the cut."""
+        arrivals, label = self._arrivals(row), self.codes[row]
+        waiting = self._voters(row, arrivals)
         rings = self._around.rings(np.array([row]), self.settings.steps)
-        appeal = {
-            each: amount * (1 if self._codes[self._winners[each]] == self.codes[row] else -1)
-            for each, amount in arrivals.items()
-        }
-        opposed = int(np.delete(self._scores[row], self.codes[row]).max(initial=0))
+        appeal = {each: arrivals[each] for each in waiting}
+        opposed = int(np.delete(self._scores[row], label).max(initial=0))
         kept: set[int] = set()
-        for count, voter in enumerate(voters, 1):
-            kept.update(
-                way_back(self._around.neighbours, rings, voter, appeal), self.explainer.claim(voter).nodes
-            )
+        rules: dict[int, None] = {}
+        tried: list[Support] = []
+        for left in reversed(range(min(self.settings.voters, len(waiting)))):
+            # Once the rivals are outweighed, it pays most to settle a voter that is kept anyway.
+            unsettled = (each for each in waiting if each in kept and not self._claim(each).nodes <= kept)
+            voter = next(unsettled, waiting[0]) if opposed < 0 else waiting[0]
+            waiting.remove(voter)
+            kept.update(way_back(self._around.neighbours, rings, voter, appeal), self._claim(voter).nodes)
+            rules[int(self._winners[voter])] = None
             opposed -= arrivals[voter]
-            if opposed < 0 or count == len(voters):
-                guarantee = self.guarantee(row, sorted_rows(kept))
-                if guarantee.keeps_label:
-                    break
-        return Support(
-            sorted_rows(kept), tuple(dict.fromkeys(self._winners[voters[:count]].tolist())), guarantee
-        )
+            if opposed < 0 or not left:
+                tried.append(Support(sorted_rows(kept), tuple(rules), self.guarantee(row, sorted_rows(kept))))
+                if tried[-1].guarantee.keeps_label:
+                    return tried[-1]
+        return tried[0]
 
     def _arrivals(self, row: int) -> dict[int, int]:
         """How much of each nearby node's vote arrives, largest first."""

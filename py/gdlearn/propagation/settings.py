@@ -33,11 +33,11 @@ class Settings:
         The most voters that the evidence for a label keeps. It changes no label.
     """
 
-    alpha: float = 0.5
+    alpha: float = 0.25
     steps: int = 2
     threshold: float = 0.0
     weighting: Weighting = "confidence"
-    voters: int = 3
+    voters: int = 5
 
     def __post_init__(self) -> None:
         for name, value in (("alpha", self.alpha), ("the threshold", self.threshold)):
