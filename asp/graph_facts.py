@@ -92,7 +92,7 @@ class GraphFacts:
             yield f"edge({row},{source},{target})."
         if graph.label_codes is not None:
             classes = [name_term(str(label)) for label in graph.classes]
-            for row in np.flatnonzero(graph.label_codes != UNKNOWN):
+            for row in np.flatnonzero(graph.label_codes != UNKNOWN).tolist():
                 yield f"given({row},{classes[graph.label_codes[row]]})."
 
     def _ranks(self, table: TableName, name: str) -> dict[float, int]:
@@ -105,7 +105,7 @@ class GraphFacts:
         raw, column = self.table(table).column(name), self.column(table, name)
         levels = [name_term(level) for level in self.table(table).categories.get(name, ())]
         missing = np.isnan(raw)
-        for row in np.flatnonzero(missing):
+        for row in np.flatnonzero(missing).tolist():
             yield f"missing({column},{row})."
         rows = np.flatnonzero(~missing if levels else ~missing & (raw != 0))
         for row, value in zip(rows.tolist(), raw[rows].tolist(), strict=True):

@@ -1,7 +1,7 @@
 """From the text of a model to a checked `Program`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -34,8 +34,9 @@ def parse(text: str, source: str = "model") -> syntax.Program:
     >>> parse("gdl 1  rule old 0.9  node x <age: [65, ]>  target node x  default young").outcomes
     ('old', 'young')
     """
+    text = text.removeprefix("\N{BYTE ORDER MARK}")
     try:
-        return _ProgramParser(_tree(text)).program()
+        return _ProgramParser(_tree(text), len(text)).program()
     except ModelError as fault:
         raise ModelError(fault.reason, fault.line, fault.column, source) from None
 
@@ -77,7 +78,8 @@ def _unexpected(fault: UnexpectedInput) -> str:
 
 
 class _ProgramParser:
-    def __init__(self, tree: Branch) -> None:
+    def __init__(self, tree: Branch, length: int) -> None:
+        self.length = length
         self.terms = TermParser()
         self.parts: dict[str, list[Any]] = defaultdict(list)
         for child in tree.children:
@@ -94,8 +96,10 @@ class _ProgramParser:
         default, proba = self.parts["default"][0].children
         distribution = self._distribution(default, proba)
         _no_repeats((tree, tokens.text(tree.children[0])) for tree in self.parts["reading"])
+        classes = self._classes()
+        self._require_whole(default, classes)
         return syntax.Program(
-            classes=self._classes(),
+            classes=classes,
             rules=tuple(sorted(rules, key=lambda rule: rule.score, reverse=True)),
             default=tokens.label(default),
             default_distribution=distribution,
@@ -107,6 +111,16 @@ class _ProgramParser:
                 (tokens.text(t.children[0]), tokens.text(t.children[1])) for t in self.parts["reading"]
             ),
         )
+
+    def _require_whole(self, default: Token, classes: tuple[syntax.Label, ...]) -> None:
+        """A file cut inside its last word still parses if one class's name begins with another's."""
+        longer = [label for label in classes if str(label).startswith(default) and str(label) != default]
+        if longer and default.end_pos == self.length:
+            raise error(
+                default,
+                f"the text may be cut off inside the class {longer[0]!r}; "
+                "if it is whole, end it with a line break",
+            )
 
     def _declare_names(self) -> None:
         _no_repeats((tree, str(tree.children[0])) for tree in self.parts["set"] + self.parts["siblings"])
@@ -171,6 +185,7 @@ class _ProgramParser:
             raise error(tree, f"a pattern has at most {MAX_PATTERN_NODES} nodes")
         conditions: list[syntax.Condition] = []
         edges: list[syntax.EdgeVariable] = []
+        parallel: Counter[tuple[str, ...]] = Counter()
         for statement in [*statements, target]:
             for variable in statement.children[: 2 if statement.data in ("edge", "target") else 1]:
                 if variable not in declared:
@@ -181,12 +196,13 @@ class _ProgramParser:
                 conditions += [self._node_constraint(str(variable), each) for each in constraints]
             elif statement.data == "edge":
                 edges.append(self._edge(statement))
-                if sum(_ends(edge) == _ends(edges[-1]) for edge in edges) > MAX_PARALLEL_EDGES:
+                parallel[_ends(edges[-1])] += 1
+                if parallel[_ends(edges[-1])] > MAX_PARALLEL_EDGES:
                     raise error(statement, f"a pattern has at most {MAX_PARALLEL_EDGES} parallel edges")
             else:
                 conditions.append(self.terms.predicate(statement))
         ends = tuple(map(str, target.children))
-        if len(ends) == 2 and ends not in map(_ends, edges):
+        if len(ends) == 2 and ends not in parallel:
             raise error(target, f"the rule has no line 'edge ({', '.join(ends)})'")
         return syntax.Rule(
             tokens.label(label),
@@ -223,7 +239,7 @@ class _ProgramParser:
         self.labels_used += [name for name, _ in pairs]
         _no_repeats((name, str(tokens.label(name))) for name, _ in pairs)
         shares = {tokens.label(name): tokens.number(share) for name, share in pairs}
-        if min(shares.values()) < 0 or abs(sum(shares.values()) - 1) > Decimal("0.02"):
+        if min(shares.values()) < 0 or abs(sum(shares.values(), Decimal(-1))) > Decimal("0.02"):
             raise error(tree, "probabilities are not negative and add up to 1")
         own = tokens.label(label)
         if any(float(share) >= float(shares.get(own, 0)) for name, share in shares.items() if name != own):

@@ -38,7 +38,8 @@ def format_rule(rule: syntax.Rule, set_names: Collection[str] = ()) -> str:
     """`set_names` are the names that a feature must be quoted not to be taken for."""
     plain = [each for each in rule.conditions if not each.is_predicate]
     body = [
-        f"node {variable}{_angled([_constraint(each, set_names) for each in plain if each.variable == variable])}"
+        f"node {variable}"
+        + _angled([_constraint(each, set_names) for each in plain if each.variable == variable])
         for variable in rule.nodes
     ]
     for edge in rule.edges:

@@ -13,7 +13,7 @@ from gdlearn.matcher.terms import Evaluator
 
 
 def winning_rules(plan: core.Plan, graph: Graph) -> Ints:
-    """For each node, edge or graph, the position of the first rule that matches; `len(rules)` for the default."""
+    """For each target, the position of the first rule that matches; `len(rules)` for the default."""
     winners = np.full(_count_targets(plan, graph), len(plan.rules))
     for position, matched in reversed(list(enumerate(_matches(plan, graph)))):
         winners[matched] = position

@@ -73,8 +73,8 @@ class Structure:
             walks = np.minimum(step @ walks, size)
         if walks.sum() > MAX_REACH_PAIRS:
             raise LimitError(
-                f"the sets of nodes within {scope.steps} steps may hold {walks.sum():,.0f} pairs, over the limit "
-                f"of {MAX_REACH_PAIRS:,}; nest one-step aggregates instead, as in mean(mean(f))"
+                f"the sets of nodes within {scope.steps} steps may hold {walks.sum():,.0f} pairs, over the "
+                f"limit of {MAX_REACH_PAIRS:,}; nest one-step aggregates instead, as in mean(mean(f))"
             )
         starts = np.flatnonzero(np.diff(np.cumsum(walks) // BLOCK_PAIRS)) + 1
         for start, stop in zip([0, *starts], [*starts, size], strict=True):
@@ -94,5 +94,5 @@ class Structure:
 
 def ones_at(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Rows:
     """A matrix with sorted rows and a 1 at each distinct pair."""
-    present = sparse.csr_array((np.ones(len(rows), dtype=bool), (rows, columns)), shape=shape)
+    present: Rows = sparse.csr_array((np.ones(len(rows), dtype=bool), (rows, columns)), shape=shape)
     return present.astype(np.int64)

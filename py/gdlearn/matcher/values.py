@@ -55,7 +55,9 @@ def read_column(column: Floats, step: Fraction, offset: int) -> Values:
     """floor(value / step + 1/2) - offset, exactly."""
     defined = ~np.isnan(column)
     origin = float(offset * step)
-    leftover = float(Fraction(origin) / step - offset)
+    exact_leftover = Fraction(origin) / step - offset
+    # Past this size it settles no value below, and might not fit a double.
+    leftover = float(exact_leftover if abs(exact_leftover) < SAFE_MAGNITUDE else SAFE_MAGNITUDE)
     with np.errstate(all="ignore"):
         estimate = (np.where(defined, column, origin) - origin) / np.float64(step) + leftover
         nearest = np.floor(estimate + 0.5)

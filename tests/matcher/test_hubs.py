@@ -1,0 +1,69 @@
+"""Nothing wraps, and patterns finish, at a hub of degree 100,000."""
+
+import numpy as np
+import pytest
+
+from gdlearn.errors import LimitError
+from gdlearn.graph import Graph
+from gdlearn.language import lower, parse
+from gdlearn.matcher import match_rules, patterns
+
+DEGREE = 100_000
+LEAVES = np.arange(1, DEGREE + 1)
+SPOKES = np.column_stack([np.zeros_like(LEAVES), LEAVES])
+
+
+def matched(graph, body):
+    plan = lower(parse(f"gdl 1 scale f 1 rule a 1 {body} target node x default b"))
+    return np.flatnonzero(match_rules(plan, graph)[0]).tolist()
+
+
+def pattern(*edges):
+    nodes = dict.fromkeys("".join(edges))
+    return " ".join([*(f"node {node}" for node in nodes), *(f"edge ({a}, {b})" for a, b in edges)])
+
+
+@pytest.fixture(scope="module")
+def star():
+    """Leaves 1 and 2 are joined too, and 3 has a tail."""
+    return Graph.from_edges(np.vstack([SPOKES, [(1, 2), (3, DEGREE + 1)]]), DEGREE + 2)
+
+
+def test_nested_sums_are_exact_far_beyond_64_bits():
+    graph = Graph.from_edges(SPOKES, DEGREE + 1, {"f": np.full(DEGREE + 1, 1e15 + 1)})
+    total = (10**15 + 1) * DEGREE**2
+    assert matched(graph, f"node x agg(x, sum(sum(f)), sum, [{total}, {total}])") == [0]
+    assert matched(graph, f"node x agg(x, sum(sum(f)), sum, [{total + 1}, ])") == []
+    assert matched(graph, f"node x agg(x, sum(sum(f)), mean, [, {total // DEGREE - 1}])") == []
+
+
+@pytest.mark.parametrize(
+    ("edges", "expected"),
+    [
+        (("xy", "yz", "zx"), [0, 1, 2]),
+        (("xy", "yz", "zw", "wx"), []),
+        (("xa", "xb", "xc", "xd", "xe"), [0]),
+        (("xy", "yz", "zw", "wv"), [1, 2, DEGREE + 1]),
+        (("ab", "bx", "xc", "cd", "de"), []),
+    ],
+    ids=["triangle", "square", "star", "path", "longer path"],
+)
+def test_patterns_finish_at_a_hub(star, edges, expected):
+    assert matched(star, pattern(*edges)) == expected
+
+
+def test_a_square_is_found_between_two_hubs():
+    graph = Graph.from_edges(np.vstack([SPOKES, SPOKES + np.array([DEGREE + 1, 0])]), DEGREE + 3)
+    assert matched(graph, pattern("xy", "yz", "zw", "wx")) == list(range(DEGREE + 2))
+
+
+def test_two_step_sets_at_a_hub_are_refused_with_a_way_out(star):
+    with pytest.raises(LimitError, match=r"within 2 steps may hold .* nest one-step aggregates instead"):
+        matched(star, "node x <degree(within 2): [1, ]>")
+
+
+def test_a_pattern_past_the_limit_of_work_is_refused(monkeypatch):
+    monkeypatch.setattr(patterns, "MAX_PARTIAL_MATCHES", 1000)
+    bipartite = Graph.from_edges([(a, b) for a in range(30) for b in range(30, 60)], 60)
+    with pytest.raises(LimitError, match="a pattern of 5 nodes for class 'a' has over 1,000 partial matches"):
+        matched(bipartite, pattern("xy", "yz", "zw", "wv", "vx"))
