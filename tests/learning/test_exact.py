@@ -157,7 +157,7 @@ def test_costs_that_no_rule_can_lower_are_proved_at_once():
 @pytest.mark.parametrize(("n_nodes", "n_features"), [(3000, 2), (100, 400)])
 def test_a_problem_too_large_to_ground_is_refused(n_nodes, n_features):
     graph = Graph.from_edges([], n_nodes, np.random.default_rng(0).random((n_nodes, n_features)))
-    with pytest.raises(LimitError, match="times the limit; use fewer nodes, features or rules"):
+    with pytest.raises(LimitError, match="over the limit of 150,000; use fewer nodes, features or rules"):
         search_exactly(graph, np.zeros((n_nodes, 3), dtype=int), CLASSES, **LIMITS)
 
 

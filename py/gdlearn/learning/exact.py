@@ -235,6 +235,6 @@ def _require_small(graph: Graph, n_terms: int, n_classes: int, max_rules: int) -
     if size > MAX_GROUND_SIZE:
         raise LimitError(
             f"an exact search of {max_rules} rules on {nodes:,} nodes, {graph.n_edges:,} edges and "
-            f"{len(graph.features.names):,} features is at least {size / MAX_GROUND_SIZE:,.1f} times "
-            "the limit; use fewer nodes, features or rules, or the default search"
+            f"{len(graph.features.names):,} features has a size of at least {size:,.0f}, over the limit of "
+            f"{MAX_GROUND_SIZE:,}; use fewer nodes, features or rules, or the default search"
         )
