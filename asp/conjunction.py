@@ -1,0 +1,41 @@
+"""The optimal conjunction of shortlisted conditions; see encodings/conjunction.lp."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdlearn.arrays import Flags, Ints
+from gdlearn.asp.optimise import facts, minimise
+from gdlearn.optimum import Optimum
+
+MAX_CONDITIONS = 30
+CONFLICTS = 60_000
+
+
+def best_conjunction(
+    holds: Flags,
+    gains: Ints,
+    prices: Sequence[int],
+    most: int,
+    start: Sequence[int],
+    deadline: float | None = None,
+) -> Optimum[tuple[int, ...]]:
+    """Choose at most `most` rows of `holds` (conditions by examples), doing no worse than `start`."""
+    assert len(holds) <= MAX_CONDITIONS
+    failed, group = np.unique((1 << np.arange(len(holds))) @ ~holds, return_inverse=True)
+    totals = np.bincount(group, gains, len(failed)).astype(np.int64)
+    failed, totals = failed[totals != 0], totals[totals != 0]
+    covered = failed & sum(1 << each for each in start) == 0
+    result = minimise(
+        "conjunction.lp",
+        facts("most", [[most]])
+        + facts("condition", enumerate(prices))
+        + facts("group", zip(failed.tolist(), totals.tolist(), strict=True)),
+        total=int(np.abs(totals).sum()) + sum(prices),
+        bound=int(totals[totals > 0].sum() - totals[covered].sum()) + sum(prices[each] for each in start),
+        strategy="bb",
+        conflicts=CONFLICTS,
+        deadline=deadline,
+    )
+    chosen = None if result.choice is None else tuple(number for _, number in result.choice)
+    return Optimum(chosen, result.cost, result.lower_bound, result.problem)

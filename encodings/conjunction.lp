@@ -1,0 +1,24 @@
+% Which conjunction of shortlisted conditions is the best rule?
+%
+% Examples that fail the same conditions form one group. A group's gain is what the list wins if the
+% rule covers it: positive where the rule's class is better than the one that the group gets without
+% the rule, negative where it is worse.
+%
+% Input   condition(Condition, Price)  conditions are numbered from 0 to at most 29
+%         most(Size)                   the largest number of conditions
+%         group(Failed, Gain)          bit Condition of Failed is set if the group fails that condition
+% Shown   chosen(Condition)
+% Ground  one rule for each group and condition that it fails
+
+#defined condition/2. #defined most/1. #defined group/2.
+
+1 { chosen(Condition) : condition(Condition, _) } Size :- most(Size).
+
+% One failed condition is enough to leave a group out.
+missed(Failed) :- group(Failed, _), chosen(Condition), Failed & 2 ** Condition != 0.
+
+#minimize { Gain, forgone, Failed : group(Failed, Gain), Gain > 0, missed(Failed) }.
+#minimize { -Gain, harm, Failed : group(Failed, Gain), Gain < 0, not missed(Failed) }.
+#minimize { Price, size, Condition : condition(Condition, Price), chosen(Condition) }.
+
+#show chosen/1.

@@ -1,0 +1,101 @@
+"""The members of the portfolio. Each maps given labels to named class distributions at every node."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from gdlearn.arrays import Floats, Ints, Rows
+from gdlearn.graph import UNKNOWN
+from gdlearn.learning.columns import FeatureKinds
+from gdlearn.learning.guide.forest import forest
+from gdlearn.learning.guide.views import diffuse, feature_views, symmetric_walk
+from gdlearn.learning.numerics import TINY, one_hot, softmax
+from gdlearn.learning.task import Task
+
+Model: TypeAlias = Callable[[Ints], dict[str, Floats]]
+
+PENALTIES = (1.0, 10.0)
+SELF_TRAINING_ROUNDS = 3
+CONFIDENT_SHARE = 0.9
+PSEUDO_LABEL_WEIGHT = 4.0
+MAX_PSEUDO_LABELS = 6_000
+SHARPNESS = 2.5
+MAX_FOREST_COLUMNS = 200
+
+
+def portfolio(task: Task, kinds: FeatureKinds, proportions: Floats | None) -> Iterator[Model]:
+    """The cheapest model comes first, so that any time limit leaves one."""
+    walk = symmetric_walk(task)
+    yield partial(_propagation, walk, len(task.classes), proportions)
+    for name, view in feature_views(task, kinds, walk):
+        yield partial(_linear, task, name, view, proportions)
+    if len(kinds.presence) + len(kinds.measures) <= MAX_FOREST_COLUMNS:
+        yield forest(task, kinds)
+
+
+def rescaled(probabilities: Floats, proportions: Floats | None) -> Floats:
+    """Reweigh the classes until their mean probabilities are these proportions."""
+    positive = probabilities + TINY
+    weights = np.ones(positive.shape[1], dtype=np.float32)
+    for _ in range(0 if proportions is None else 10):
+        weights = proportions * len(positive) / ((1 / (positive @ weights)) @ positive)
+    result: Floats = positive * weights / (positive @ weights)[:, None]
+    return result
+
+
+def _propagation(walk: Rows, n_classes: int, proportions: Floats | None, given: Ints) -> dict[str, Floats]:
+    seeds = one_hot(given, n_classes)
+    mass = diffuse(walk, seeds, restart=0.1)
+    mass += seeds.mean(axis=0) * np.float32(1e-4)
+    return {"label propagation": rescaled(rescaled(mass, None), proportions)}
+
+
+def _linear(
+    task: Task, name: str, view: Floats, proportions: Floats | None, given: Ints
+) -> dict[str, Floats]:
+    """Ridge regression, alone and after training on its own confident predictions."""
+    n_classes = len(task.classes)
+    labelled, unlabelled = np.flatnonzero(given != UNKNOWN), np.flatnonzero(given == UNKNOWN)
+    pool = task.random("self-training").permutation(unlabelled)[:MAX_PSEUDO_LABELS]
+    known, others = view[labelled], view[pool]
+    targets = one_hot(given[labelled], n_classes)
+    frequencies = targets.mean(axis=0)
+    gram, moment = known.T @ known, known.T @ (targets - frequencies)
+    pool_gram = others.T @ others
+    weight = np.float32(min(1, PSEUDO_LABEL_WEIGHT * len(labelled) / (CONFIDENT_SHARE * len(pool) + 1)))
+    identity = np.eye(view.shape[1], dtype=np.float32)
+
+    def predict(rows: Floats, coefficients: Floats) -> Floats:
+        scores = rows @ coefficients
+        logits = scores * (SHARPNESS / (scores.std() + TINY))
+        return rescaled(softmax(logits + np.log(frequencies + TINY)), proportions)
+
+    results = {}
+    for penalty in PENALTIES:
+        task.clock.check()
+        coefficients = np.linalg.solve(gram + penalty * identity, moment)
+        results[f"{name}, penalty {penalty:g}"] = predict(view, coefficients)
+        for _ in range(SELF_TRAINING_ROUNDS if len(pool) > n_classes else 0):
+            guesses = _confident(predict(others, coefficients))
+            doubtful = others[guesses == UNKNOWN]
+            pseudo = one_hot(guesses, n_classes)
+            pseudo[guesses != UNKNOWN] -= frequencies
+            coefficients = np.linalg.solve(
+                gram + weight * (pool_gram - doubtful.T @ doubtful) + penalty * identity,
+                moment + weight * (others.T @ pseudo),
+            )
+        results[f"{name}, penalty {penalty:g}, self-trained"] = predict(view, coefficients)
+    return results
+
+
+def _confident(probabilities: Floats) -> Ints:
+    """The most probable class, or UNKNOWN for the least sure nodes of each class."""
+    guesses = probabilities.argmax(axis=1)
+    confidence = probabilities[np.arange(len(guesses)), guesses]
+    for label in range(probabilities.shape[1]):
+        members = np.flatnonzero(guesses == label)
+        ranked = members[np.argsort(-confidence[members])]
+        guesses[ranked[int(np.ceil(CONFIDENT_SHARE * len(members))) :]] = UNKNOWN
+    return guesses

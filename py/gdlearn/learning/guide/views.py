@@ -1,0 +1,117 @@
+"""Low-rank views of the features. None depends on a label, so all folds share them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+
+from gdlearn.arrays import Floats, Rows
+from gdlearn.learning.clock import Clock
+from gdlearn.learning.columns import FeatureKinds, standardised
+from gdlearn.learning.numerics import TINY, averaging, unit_rows
+from gdlearn.learning.task import Task
+
+BASE_RANK = 256
+VIEW_RANKS = (128, 32)
+RESTARTS = (0.1, 0.25)
+DIFFUSION_STEPS = 10
+POWER_ITERATIONS = 2
+MAX_ROWS_FOR_AXES = 30_000
+
+
+def symmetric_walk(task: Task) -> Rows:
+    neighbours = task.neighbours(include_self=True)
+    scale = sparse.diags_array(np.diff(neighbours.indptr).astype(np.float32) ** -0.5)
+    return sparse.csr_array(scale @ neighbours @ scale)
+
+
+def diffuse(walk: Rows, signal: Floats, restart: float, clock: Clock | None = None) -> Floats:
+    """Personalised PageRank of each column."""
+    onward, anchor = walk * np.float32(1 - restart), np.ascontiguousarray(signal * np.float32(restart))
+    spread = signal
+    for _ in range(DIFFUSION_STEPS):
+        if clock:
+            clock.check()
+        spread = onward @ spread
+        spread += anchor
+    return spread
+
+
+def feature_views(task: Task, kinds: FeatureKinds, walk: Rows) -> Iterator[tuple[str, Floats]]:
+    """Named matrices with a row a node and rows of length about 1."""
+    if not kinds.presence and not kinds.measures:
+        return
+    base = _compressed(_weighted_features(task, kinds), task)
+    steps = task.settings.max_steps if task.graph.n_edges else 0
+    for restart in RESTARTS if steps > 1 else ():
+        axes = _principal(diffuse(walk, base, restart, task.clock), max(VIEW_RANKS))
+        for rank in sorted({min(rank, axes.shape[1]) for rank in VIEW_RANKS}, reverse=True):
+            directions = unit_rows(axes[:, :rank]) if rank > min(VIEW_RANKS) / 2 else axes[:, :rank]
+            yield f"features diffused with restart {restart}, rank {rank}", _centred(directions)
+    own = _centred(base)
+    yield "own features", own
+    if steps:
+        nearby = _centred(
+            _principal(averaging(task.neighbours(include_self=False)) @ own, min(VIEW_RANKS) * 2)
+        )
+        yield "own and neighbours' features", np.hstack([own[:, : max(VIEW_RANKS)], nearby]) * np.float32(0.7)
+
+
+def _weighted_features(task: Task, kinds: FeatureKinds) -> Any:
+    """TF-IDF for marks beside standardised measures, each block weighted by its entries a node."""
+    size = task.graph.n_nodes
+    marks = kinds.marks.copy()
+    holders = np.diff(marks.indptr)
+    largest = np.maximum.reduceat(marks.data, marks.indptr[:-1]) if marks.nnz else np.ones(0)
+    # Columns in wildly different units are brought together; word counts and weights stay as they are.
+    typical = np.median(largest) if marks.nnz else 1.0
+    unit = np.clip(typical, largest / 10, largest * 10)
+    marks.data *= np.repeat((np.log((1 + size) / (1 + holders)) + 1) / unit, holders)
+    lengths = np.sqrt(np.bincount(marks.indices, marks.data**2, size))
+    marks.data /= lengths[marks.indices] + TINY
+    words = sparse.csr_array(marks, dtype=np.float32)
+    if not kinds.measures:
+        return words
+    measures = np.column_stack([standardised(task.graph.features.column(name)) for name in kinds.measures])
+    if not marks.nnz:
+        return measures
+    return sparse.hstack(
+        [words * np.float32(np.sqrt(marks.nnz / size)), sparse.csr_array(measures)], format="csr"
+    )
+
+
+def _compressed(features: Any, task: Task) -> Floats:
+    """A randomised singular value decomposition, which never makes a sparse matrix dense."""
+    if features.shape[1] <= BASE_RANK:
+        return _principal(features.toarray() if sparse.issparse(features) else features, BASE_RANK)
+    rank = min(BASE_RANK, features.shape[0])
+    basis = task.random("views").standard_normal((features.shape[1], rank), dtype=np.float32)
+    for _ in range(POWER_ITERATIONS):
+        task.clock.check()
+        basis = _orthonormal(features.T @ (features @ basis))
+    return _principal(features @ basis, rank)
+
+
+def _orthonormal(basis: Floats) -> Floats:
+    wide = basis.astype(np.float64)
+    sizes, axes = linalg.eigh(wide.T @ wide, driver="evd")
+    real = sizes > sizes[-1] * 1e-12
+    result: Floats = basis @ (axes[:, real] / np.sqrt(sizes[real])).astype(np.float32)
+    return result
+
+
+def _principal(matrix: Floats, rank: int) -> Floats:
+    sample = matrix[:: len(matrix) // MAX_ROWS_FOR_AXES + 1]
+    axes = linalg.eigh(sample.T @ sample, driver="evd")[1]
+    result: Floats = matrix @ np.ascontiguousarray(axes[:, ::-1][:, :rank])
+    return result
+
+
+def _centred(matrix: Floats) -> Floats:
+    centred = matrix - matrix.mean(axis=0)
+    if matrix.shape[1] > min(VIEW_RANKS) / 2:
+        return unit_rows(centred)
+    # With few dimensions a row's length is most of what it says.
+    result: Floats = centred / (np.sqrt((centred**2).sum(axis=1).mean()) + TINY)
+    return result

@@ -1,0 +1,32 @@
+"""Small pieces of floating-point work that several stages share."""
+
+import numpy as np
+from scipy import sparse
+
+from gdlearn.arrays import Floats, Ints, Rows
+
+TINY = np.float32(1e-9)
+
+
+def softmax(logits: Floats) -> Floats:
+    # NumPy reduces a short last axis slowly, so the classes are laid out first.
+    by_class = np.ascontiguousarray(logits.T)
+    powers = np.exp(np.maximum(by_class - by_class.max(axis=0), -40))
+    result: Floats = (powers / powers.sum(axis=0)).T
+    return result
+
+
+def one_hot(codes: Ints, n_classes: int) -> Floats:
+    """A row of zeros for an unknown label."""
+    return np.eye(n_classes + 1, n_classes, dtype=np.float32)[codes]
+
+
+def averaging(neighbours: Rows) -> Rows:
+    """The matrix that takes each node's mean over its row."""
+    share = 1 / np.maximum(np.diff(neighbours.indptr), 1)
+    return sparse.csr_array(sparse.diags_array(share.astype(np.float32)) @ neighbours)
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    result: Floats = matrix / (np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None] + TINY)
+    return result

@@ -1,0 +1,136 @@
+"""A beam search for one rule, on histograms of binned terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdlearn.arrays import Floats, Ints
+from gdlearn.learning.search.space import Conjunction, Space, Span, merged
+
+BINS = 32
+# A short rule is ranked as if further conditions would leave only this share of its harm.
+OPTIMISM = (0.03, 0.15, 0.5, 1.0)
+PER_OUTLOOK = 2
+MAX_RIVALS = 8
+MAX_HARMED_EXAMPLES = 3_000
+
+
+@dataclass(frozen=True)
+class Proposals:
+    """Conjunctions with their worth, the best first."""
+
+    ranked: list[tuple[int, Conjunction]]
+
+    def shortlist(self, size: int, first: Conjunction = ()) -> list[Span]:
+        """The conditions of the best rules, which serve better than the conditions that are best alone."""
+        return list(dict.fromkeys([*first, *(span for _, spans in self.ranked for span in spans)]))[:size]
+
+
+class Beam:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        # Bin b of term t holds the ranks from starts[t, b] up to the next start. Bin BINS is undefined.
+        self.starts = np.array([_bin_starts(ranks) for ranks in space.ranks]).reshape(-1, BINS + 1)
+        self.bins = np.empty(space.ranks.shape[::-1], dtype=np.uint8)
+        for term, ranks in enumerate(space.ranks):
+            self.bins[:, term] = np.where(
+                ranks < 0, BINS, np.searchsorted(self.starts[term], ranks, "right") - 1
+            )
+        self.prices = np.array(space.condition_prices)
+
+    def propose(self, label: int, gains: Ints, start: Conjunction = ()) -> Proposals:
+        search = _RuleSearch(self, self._relevant_terms(label, gains), gains)
+        frontier: list[Conjunction] = [()]
+        for remaining in reversed(range(self.space.max_conditions)):
+            frontier = search.specialise(frontier, OPTIMISM[-remaining - 1 :] if remaining < 3 else OPTIMISM)
+        for spans in [*search.best(2), start]:
+            search.polish(spans)
+        finalists = {*search.best(40), start} - {()}
+        return Proposals(
+            sorted(((self.space.worth(spans, gains), spans) for spans in finalists), reverse=True)
+        )
+
+    def _relevant_terms(self, label: int, gains: Ints) -> Ints:
+        """With many classes, only those that this one is confused with are worth a condition."""
+        costs = self.space.costs[gains > 0].sum(axis=0)
+        wanted = [-1, label, *np.argsort(costs, kind="stable")[: MAX_RIVALS + 1]]
+        return np.flatnonzero(np.isin(self.space.about, wanted))
+
+
+class _RuleSearch:
+    def __init__(self, beam: Beam, terms: Ints, gains: Ints) -> None:
+        self.beam, self.terms = beam, terms
+        helped, harmed = np.flatnonzero(gains > 0), np.flatnonzero(gains < 0)
+        self.rows = np.concatenate([helped, harmed])
+        self.weights = np.abs(gains[self.rows]).astype(np.float64)
+        self.n_helped = len(helped)
+        self.slots = beam.bins[self.rows][:, terms] + np.arange(len(terms), dtype=np.int32) * (BINS + 1)
+        self.seen: dict[Conjunction, float] = {}
+
+    def best(self, count: int) -> list[Conjunction]:
+        return sorted(self.seen, key=lambda spans: -self.seen[spans])[:count]
+
+    def specialise(self, parents: list[Conjunction], outlooks: tuple[float, ...]) -> list[Conjunction]:
+        """The most promising conjunctions with one more bound."""
+        if not parents or not len(self.terms):
+            return []
+        won, lost = np.stack([self._totals(parent) for parent in parents], axis=1)
+        prices = (
+            np.array([self.beam.space.price(parent) for parent in parents])[:, None]
+            + self.beam.prices[self.terms]
+        )
+        children: dict[Conjunction, None] = {}
+        for outlook in outlooks:
+            promise = won - outlook * lost
+            cuts = promise.argmax(axis=2)
+            best = promise.max(axis=2) - prices
+            for flat in np.argsort(-best, axis=None, kind="stable")[
+                : PER_OUTLOOK * (3 if outlook == 1 else 1)
+            ]:
+                parent, term = divmod(int(flat), len(self.terms))
+                cut = int(cuts[parent, term])
+                child = merged([*parents[parent], self._span(term, cut)])
+                if child not in self.seen and won[parent, term, cut] > prices[parent, term]:
+                    children[child] = None
+                self.seen[child] = (won - lost)[parent, term, cut] - self.beam.space.price(child)
+        return list(children)[: PER_OUTLOOK * len(outlooks)]
+
+    def polish(self, spans: Conjunction) -> None:
+        """Replace one condition at a time by the best for the others, while that helps."""
+        for _ in range(3 if spans else 0):
+            before = self.best(1)
+            self.specialise([spans[:drop] + spans[drop + 1 :] for drop in range(len(spans))], (1.0,))
+            if self.best(1) == before:
+                return
+            (spans,) = self.best(1)
+
+    def _totals(self, parent: Conjunction) -> Floats:
+        """Gain and harm, by term, of each lower bound and then each upper bound added to `parent`."""
+        inside = np.flatnonzero(self.beam.space.covers(parent)[self.rows])
+        split = np.searchsorted(inside, self.n_helped)
+        histograms = np.empty((2, len(self.terms), BINS + 1))
+        for side, rows in enumerate((inside[:split], inside[split:])):
+            stride = len(rows) // MAX_HARMED_EXAMPLES + 1
+            weights = np.repeat(self.weights[rows[::stride]] * stride, len(self.terms))
+            counts = np.bincount(self.slots[rows[::stride]].ravel(), weights, histograms[side].size)
+            histograms[side] = counts.reshape(-1, BINS + 1)
+        defined = histograms[:, :, :BINS]
+        up_to = defined.cumsum(axis=2)
+        return np.concatenate([up_to[:, :, -1:] - up_to + defined, up_to], axis=2)
+
+    def _span(self, position: int, cut: int) -> Span:
+        term = int(self.terms[position])
+        starts = self.beam.starts[term]
+        if cut < BINS:
+            return Span(term, int(starts[cut]), int(starts[-1]) - 1)
+        return Span(term, 0, int(starts[cut - BINS + 1]) - 1)
+
+
+def _bin_starts(ranks: Ints) -> Ints:
+    """Half the cuts share out the examples and half the distinct values; the last entry ends the last bin."""
+    ordered = np.sort(ranks[ranks >= 0])
+    levels = int(ordered[-1]) + 1
+    half = np.arange(BINS // 2)
+    cuts = np.union1d(ordered[half * len(ordered) // len(half)], (2 * half + 1) * levels // BINS)
+    cuts = np.arange(levels) if levels <= BINS else cuts
+    return np.concatenate([cuts, np.full(BINS + 1 - len(cuts), levels)])

@@ -1,0 +1,92 @@
+"""The objective, and the conditions and lists over which it is minimised."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from gdlearn.arrays import Flags, Ints
+
+
+class Span(NamedTuple):
+    """A condition: the rank of a term lies from `low` to `high`."""
+
+    term: int
+    low: int
+    high: int
+
+
+Conjunction: TypeAlias = tuple[Span, ...]
+
+
+class Draft(NamedTuple):
+    """A rule in the search's own terms."""
+
+    label: int
+    spans: Conjunction
+
+
+@dataclass(frozen=True)
+class Space:
+    """`ranks` has a row a term and a column an example; -1 is undefined. `costs` has a row an example.
+
+    A list costs the sum of `costs[example, predicted class]`, plus a price for each rule and condition.
+    `about` holds the class that each term measures, or -1.
+    """
+
+    ranks: Ints
+    costs: Ints
+    about: Ints
+    rule_price: int
+    condition_prices: Sequence[int]
+    max_rules: int
+    max_conditions: int
+
+    def holds(self, span: Span) -> Flags:
+        ranks = self.ranks[span.term]
+        inside: Flags = (ranks >= span.low) & (ranks <= span.high)
+        return inside
+
+    def covers(self, spans: Sequence[Span]) -> Flags:
+        covered = np.ones(len(self.costs), dtype=bool)
+        for span in spans:
+            covered &= self.holds(span)
+        return covered
+
+    def price(self, spans: Sequence[Span]) -> int:
+        return self.rule_price + sum(self.condition_prices[span.term] for span in spans)
+
+    def worth(self, spans: Sequence[Span], gains: Ints) -> int:
+        """What the list wins by a rule with these conditions, after its price."""
+        return int(gains @ self.covers(spans)) - self.price(spans)
+
+    def predict(self, rules: Sequence[Draft], default: int) -> Ints:
+        predicted = np.full(len(self.costs), default)
+        for rule in reversed(rules):
+            predicted[self.covers(rule.spans)] = rule.label
+        return predicted
+
+    def errors(self, predicted: Ints) -> Ints:
+        result: Ints = self.costs[np.arange(len(predicted)), predicted]
+        return result
+
+    def cost(self, rules: Sequence[Draft], default: int) -> int:
+        return int(self.errors(self.predict(rules, default)).sum()) + sum(
+            self.price(rule.spans) for rule in rules
+        )
+
+    def gains(self, label: int, before: Sequence[Draft], after: Sequence[Draft], default: int) -> Ints:
+        """What each example wins if a rule for `label`, placed between these rules, covers it."""
+        gains: Ints = self.errors(self.predict(after, default)) - self.costs[:, label]
+        gains[self.predict(before, -1) >= 0] = 0
+        return gains
+
+
+def merged(spans: Sequence[Span]) -> Conjunction:
+    """The same conjunction with one condition a term, in the order of the terms."""
+    by_term: dict[int, Span] = {}
+    for span in spans:
+        other = by_term.get(span.term, span)
+        by_term[span.term] = Span(span.term, max(span.low, other.low), min(span.high, other.high))
+    return tuple(sorted(by_term.values()))

@@ -1,0 +1,136 @@
+"""What a fit did: the guide, each solver's result and its scope, and each rule's record on true labels."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from gdlearn.errors import InputError
+from gdlearn.files import PathLike, write_text
+
+Kind = Literal["conjunction", "intervals", "list", "program"]
+
+_HEADINGS: dict[Kind, str] = {
+    "conjunction": "clingo, conjunctions",
+    "intervals": "Z3, intervals",
+    "list": "clingo, the list",
+    "program": "clingo, the whole program",
+}
+
+
+@dataclass(frozen=True)
+class SolverStep:
+    """One solver's run. It is optimal only `over` what it says, and `gain` is what it won on its start."""
+
+    kind: Kind
+    over: str
+    candidates: int
+    cost: int
+    lower_bound: int
+    gain: int
+    problem: str = field(repr=False)
+
+    @property
+    def proved(self) -> bool:
+        return self.cost == self.lower_bound
+
+    @property
+    def verdict(self) -> str:
+        if self.proved:
+            return f"proved optimal (cost {self.cost}) over {self.over}"
+        return f"not proved (cost {self.cost}, gap {self.cost - self.lower_bound}) over {self.over}"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many true labels a model got right."""
+
+    right: int
+    total: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.right / self.total:.1%} ({self.right:,} of {self.total:,})" if self.total else "no labels"
+        )
+
+
+@dataclass(frozen=True)
+class RuleRecord:
+    """The nodes that a rule wins. The search saw the `given` labels; `validation` only weighed the guide."""
+
+    nodes: int
+    given: Tally
+    validation: Tally
+
+
+@dataclass(frozen=True)
+class FitSummary:
+    """`records` has an entry for each rule and then the default."""
+
+    guide: dict[str, float]
+    guide_accuracy: float
+    agreement: float
+    examples: int
+    steps: tuple[SolverStep, ...]
+    records: tuple[RuleRecord, ...]
+    seconds: float
+    time_limit_reached: bool
+
+    @property
+    def given(self) -> Tally:
+        return _total([record.given for record in self.records])
+
+    @property
+    def validation(self) -> Tally:
+        return _total([record.validation for record in self.records])
+
+    def __str__(self) -> str:
+        judged = "on the validation labels" if self.validation.total else "cross-validated"
+        lines = [
+            f"Learned {len(self.records) - 1} rules and a default in {self.seconds:.1f} s.",
+            f"Accuracy on the given labels, which the search saw: {self.given}",
+        ]
+        if self.validation.total:
+            lines.append(f"Accuracy on the validation labels, which weighed the guide: {self.validation}")
+        lines += [
+            f"Guide: {self.guide_accuracy:.1%} {judged}; the rules agree with it on {self.agreement:.1%} of nodes.",
+            f"Objective: guide-weighted errors on {self.examples:,} nodes, plus a price on size.",
+            *filter(None, map(self._solver_line, _HEADINGS)),
+        ]
+        if self.time_limit_reached:
+            lines.append(
+                "The time limit was reached: this is the best model so far, and another run may differ."
+            )
+        return "\n".join(lines)
+
+    def export_problems(self, folder: PathLike) -> list[Path]:
+        """Write each solver's problem to a file whose first line states the result."""
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+        paths = []
+        for number, step in enumerate(self.steps, start=1):
+            suffix, comment = (".smt2", ";") if step.kind == "intervals" else (".lp", "%")
+            paths.append(Path(folder, f"{number:03}-{step.kind}{suffix}"))
+            write_text(paths[-1], f"{comment} Reported: {step.verdict}\n{step.problem}")
+        return paths
+
+    def _solver_line(self, kind: Kind) -> str | None:
+        steps = [step for step in self.steps if step.kind == kind]
+        if not steps:
+            return None
+        if kind in ("list", "program"):
+            return f"  {_HEADINGS[kind]}: {steps[0].verdict}"
+        least, most = min(step.candidates for step in steps), max(step.candidates for step in steps)
+        count = str(least) if least == most else f"{least} to {most}"
+        candidates = "shortlisted conditions" if kind == "conjunction" else "cut points"
+        gaps = [step.cost - step.lower_bound for step in steps if not step.proved]
+        return (
+            f"  {_HEADINGS[kind]}: {len(steps) - len(gaps)} of {len(steps)} proved optimal over {count} {candidates}, "
+            f"the other rules fixed; {sum(step.gain > 0 for step in steps)} improved"
+            + (f"; largest gap {max(gaps)}" if gaps else "")
+        )
+
+
+def _total(tallies: list[Tally]) -> Tally:
+    return Tally(sum(each.right for each in tallies), sum(each.total for each in tallies))

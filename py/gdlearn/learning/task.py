@@ -1,0 +1,92 @@
+"""One learning problem, checked, with all that its stages share."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gdlearn.arrays import Ints, Rows
+from gdlearn.errors import InputError, LimitError
+from gdlearn.graph import UNKNOWN, Graph, Label
+from gdlearn.graph.labels import encode_labels
+from gdlearn.language import core
+from gdlearn.learning.clock import Clock
+from gdlearn.learning.settings import Settings
+from gdlearn.matcher.structure import Structure
+from gdlearn.progress import Progress
+
+MAX_CLASSES = 256
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Task:
+    """`given` and `validation` hold positions in `classes`, and UNKNOWN elsewhere."""
+
+    graph: Graph
+    structure: Structure
+    classes: tuple[Label, ...]
+    given: Ints
+    validation: Ints
+    settings: Settings
+    seed: int
+    clock: Clock
+    progress: Progress
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A stream of its own for each purpose, so that no stage disturbs another's draws."""
+        return np.random.default_rng([self.seed, *purpose.encode()])
+
+    def neighbours(self, include_self: bool) -> Rows:
+        return self.structure.neighbours(core.Scope(1, "any", (), include_self)).astype(np.float32)
+
+    def folds(self) -> list[Ints]:
+        """The labelled nodes, dealt out class by class."""
+        labelled = self.random("folds").permutation(np.flatnonzero(self.given != UNKNOWN))
+        labelled = labelled[np.argsort(self.given[labelled], kind="stable")]
+        return [labelled[fold::FOLDS] for fold in range(min(FOLDS, len(labelled)))]
+
+
+def make_task(graph: Graph, validation: Any, settings: Settings, progress: Progress) -> Task:
+    settings.validate()
+    clock = Clock(settings.time_limit)
+    if graph.label_codes is None:
+        raise InputError("the graph has no labels to learn from; give it a label column")
+    present = np.unique(graph.label_codes[graph.label_codes != UNKNOWN])
+    classes = tuple(graph.classes[code] for code in present)
+    if not classes:
+        raise InputError("the graph has no labels to learn from: every node's label is unknown")
+    if len(classes) == 1:
+        raise InputError(f"every given label is {classes[0]!r}; learning needs at least two classes")
+    if len(classes) > MAX_CLASSES:
+        raise LimitError(f"the labels have {len(classes):,} classes, over the limit of {MAX_CLASSES}")
+    given = _positions(graph.label_codes, graph.classes, classes)
+    held_out = (
+        np.full(graph.n_nodes, UNKNOWN) if validation is None else held_out_labels(validation, graph, classes)
+    )
+    if (both := np.flatnonzero((given != UNKNOWN) & (held_out != UNKNOWN))).size:
+        raise InputError(
+            f"node {graph.node_ids[both[0]]!r} has both a given and a validation label; make one of them unknown"
+        )
+    seed = settings.random_state
+    seed = int(np.random.default_rng().integers(2**32)) if seed is None else int(seed)
+    return Task(graph, Structure(graph), classes, given, held_out, settings, seed, clock, progress)
+
+
+def held_out_labels(labels: Any, graph: Graph, classes: tuple[Label, ...]) -> Ints:
+    """Validation labels as positions in `classes`. A class with no given label cannot be learned or judged."""
+    codes, found = encode_labels(labels, graph.n_nodes, what="validation labels")
+    if found and not set(map(str, found)) & set(map(str, classes)):
+        if not isinstance(found[0], int) or not isinstance(classes[0], str):
+            raise InputError(
+                f"the validation labels, such as {found[0]!r}, share no class with the given ones"
+            )
+        codes, found = encode_labels(
+            labels, graph.n_nodes, list(map(str, graph.classes)), "validation labels"
+        )
+    return _positions(codes, found, classes)
+
+
+def _positions(codes: Ints, coded: tuple[Label, ...], classes: tuple[Label, ...]) -> Ints:
+    position = {str(label): index for index, label in enumerate(classes)}
+    return np.array([*(position.get(str(label), UNKNOWN) for label in coded), UNKNOWN])[codes]
