@@ -1,0 +1,3 @@
+from gdlearn.cli import main
+
+main()

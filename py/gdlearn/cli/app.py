@@ -1,0 +1,44 @@
+"""The list of commands, and the exit status: 0 done, 1 a proof failed, 2 bad usage or input, 130 Ctrl-C."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from gdlearn.cli.demo import demo
+from gdlearn.cli.fit import fit
+from gdlearn.cli.predict import predict
+from gdlearn.errors import GDLearnError
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+app.command()(demo)
+app.command()(fit)
+app.command()(predict)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"gdlearn {version('gdlearn')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Label the nodes of a graph with a short program that a person can read."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="gdlearn")
+    except (GDLearnError, MemoryError) as error:
+        reason = str(error) if isinstance(error, GDLearnError) else "out of memory"
+        print("error:", *reason.splitlines(), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,107 @@
+"""Arguments, options and steps that commands share. Heavy imports wait until a command runs."""
+
+import sys
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+from gdlearn.errors import InputError
+from gdlearn.files import atomic_text
+from gdlearn.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from gdlearn.api.classifier import GDLClassifier
+    from gdlearn.graph import Graph
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file.")]
+GraphSource = Annotated[
+    str,
+    typer.Argument(metavar="GRAPH", help="A node table, a graph file, or a data set's name such as cora."),
+]
+EdgeTable = Annotated[
+    str | None, typer.Argument(metavar="[EDGES]", help="The edge table that goes with a node table.")
+]
+Split = Annotated[int, typer.Option(min=0, help="Which of a data set's splits shows its training labels.")]
+Unknown = Annotated[
+    list[str] | None, typer.Option(metavar="VALUE", help="A label that means unknown, besides an empty cell.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Where to write. [default: standard output]"),
+]
+
+
+def open_model_and_graph(
+    model_file: Path, source: str, edges: str | None, split: int = 0, unknown: list[str] | None = None
+) -> tuple["GDLClassifier", "Graph"]:
+    """Load a model, and read a graph in the way that the model remembers."""
+    from gdlearn.api.classifier import GDLClassifier
+    from gdlearn.readers import open_graph
+
+    model = GDLClassifier.load(model_file)
+    opened = open_graph(
+        source, edges, split=split, unknown=unknown or (), remembered=dict(model.program_.reading)
+    )
+    return model, opened.graph
+
+
+def node_named(graph: "Graph", text: str) -> Hashable:
+    """The id that is typed as `text`; ids that are row numbers are integers."""
+    node = next((node for node in graph.node_ids if str(node) == text), None)
+    if node is None:
+        raise InputError(f"the graph has no node {text!r}")
+    return node
+
+
+def check_output(output: Path | None, *inputs: Path | str | None) -> None:
+    """Refuse, before any work, an output that cannot be written or that would replace an input."""
+    if output is None:
+        return
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(
+            f"cannot write {output}: {'it is a folder' if output.is_dir() else 'no such folder'}"
+        )
+    if output.is_file() and any(each and Path(each).exists() and output.samefile(each) for each in inputs):
+        raise InputError(f"{output} is one of the inputs; choose another name for the output")
+
+
+@contextmanager
+def output_stream(output: Path | None) -> Iterator[TextIO]:
+    if output is None:
+        yield sys.stdout
+    else:
+        with atomic_text(output) as stream:
+            yield stream
+
+
+def note(text: str) -> None:
+    """Remarks go to standard error, so that results can be piped."""
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """One bar a stage on a terminal; nothing in a pipe or a log."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description:<10}"),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+        stages: dict[str, progress.TaskID] = {}
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage)
+            bars.update(stages[stage], completed=done, total=total)
+
+        yield show
