@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gdlearn.cli.demo import demo
+from gdlearn.cli.export import export
 from gdlearn.cli.fit import fit
 from gdlearn.cli.predict import predict
 from gdlearn.errors import GDLearnError
@@ -16,6 +17,7 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(fit)
 app.command()(predict)
+app.command()(export)
 
 
 def _print_version(wanted: bool) -> None:
