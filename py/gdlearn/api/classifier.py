@@ -1,5 +1,6 @@
 """The estimator."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -19,7 +20,10 @@ from gdlearn.matcher import winning_rules
 from gdlearn.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from gdlearn.explanation import Explainer, Explanation
     from gdlearn.learning.summary import FitSummary
+    from gdlearn.metrics import Metrics
+    from gdlearn.propagation import Propagation
 
 
 class GDLClassifier(Settings):
@@ -106,6 +110,49 @@ class GDLClassifier(Settings):
         return float(
             (decode_labels(codes[known], classes).astype(str) == predicted[known].astype(str)).mean()
         )
+
+    def explain(self, graph: Graph, node: object, top_k: int = 3, minimal: bool = False) -> "Explanation":
+        """Why the node with this id got its label; `print` the result for plain sentences.
+
+        `top_k` matching rules are listed, and `minimal` shrinks the evidence with Z3. A model of edges takes
+        a pair of ids, and one of graphs a number. Raises InputError if the graph has no such node.
+        """
+        return self._explainer(graph).explain(node, top_k, minimal)
+
+    def propagate(self, graph: Graph, **settings: Any) -> "Propagation":
+        """Run the propagated mode, which has a bound on its Fidelity in place of certificates.
+
+        The settings are `alpha`, `steps`, `threshold`, `weighting` and `voters`; see `propagation.Settings`.
+        """
+        from gdlearn import propagation
+
+        return propagation.Propagation(self._explainer(graph), propagation.Settings.of(settings))
+
+    def measure(
+        self,
+        graph: Graph,
+        nodes: Iterable[Hashable] | None = None,
+        *,
+        within: int = 2,
+        propagated: "Propagation | None" = None,
+        progress: Progress = silent,
+    ) -> "Metrics":
+        """Fidelity, sparsity `within` so many steps, and the other metrics, on these node ids or on all.
+
+        To measure the propagated mode, pass what `propagate` returned for this graph as `propagated`.
+        """
+        from gdlearn.metrics import measure
+
+        source = self._explainer(graph) if propagated is None else propagated
+        if getattr(source, "graph", None) is not graph or source.program is not self.program_:
+            raise InputError("`propagated` must be what this model's `propagate` returned for this graph")
+        return measure(source, nodes, within, progress)
+
+    def _explainer(self, graph: Graph) -> "Explainer":
+        from gdlearn.api.explaining import LastExplainer
+
+        last: LastExplainer = vars(self).setdefault("_last_explainer", LastExplainer())
+        return last.of(self.program_, _checked(graph))
 
     @property
     def program_(self) -> Program:

@@ -7,8 +7,11 @@ import typer
 
 from gdlearn.cli.demo import demo
 from gdlearn.cli.export import export
+from gdlearn.cli.explain import explain
 from gdlearn.cli.fit import fit
+from gdlearn.cli.metrics import metrics
 from gdlearn.cli.predict import predict
+from gdlearn.cli.propagate import propagate
 from gdlearn.errors import GDLearnError
 
 app = typer.Typer(
@@ -17,7 +20,10 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(fit)
 app.command()(predict)
+app.command()(explain)
 app.command()(export)
+app.command()(propagate)
+app.command()(metrics)
 
 
 def _print_version(wanted: bool) -> None:

@@ -75,6 +75,10 @@ class Explanation:
     def to_json(self, counterfactual: bool = True, indent: int | None = 2) -> str:
         return json.dumps(self.to_dict(counterfactual), indent=indent, default=records.jsonable)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the counterfactual, and not the graph that the search needs."""
+        return {**vars(self), "counterfactual": self.counterfactual, "_search": None}
+
     def __str__(self) -> str:
         return self.describe()
 

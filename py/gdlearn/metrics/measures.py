@@ -104,14 +104,12 @@ def measure(
     require_count(within, "the number of steps for sparsity", 1)
     rows, around = node_rows(explainer.graph, nodes), explainer.surroundings
     mode = _strict(explainer) if run is None else _propagated(run)
-    evidence = [mode.evidence(row) for row in _reported(rows, "Finding evidence", progress)]
+    evidence = [mode.evidence(row) for row in _reported(rows, "evidence", progress)]
     sizes = [len(piece.nodes) for piece in evidence]
 
     rerun = Rerun(explainer.plan, explainer.graph)
-    alone = rerun.answers(_reported(evidence, "Running on the evidence", progress), mode.predict)
-    rests = (
-        without(around, piece, mode.sight) for piece in _reported(evidence, "Running without it", progress)
-    )
+    alone = rerun.answers(_reported(evidence, "Fidelity-", progress), mode.predict)
+    rests = (without(around, piece, mode.sight) for piece in _reported(evidence, "Fidelity+", progress))
     removed = rerun.answers(rests, mode.predict)
 
     cited, leading = [mode.rules(row) for row in rows], [mode.leading_rule(row) for row in rows]

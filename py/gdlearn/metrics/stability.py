@@ -37,7 +37,7 @@ def stability(
         distances[row] = np.inf
         nearest = np.flatnonzero(distances <= distances.min() + TIE * (1 + lengths[row]))
         agreement.append(np.mean([rule_of(other) == rule_of(row) for other in nearest.tolist()]))
-        progress("Measuring stability", done, len(queries))
+        progress("stability", done, len(queries))
     return float(np.mean(agreement))
 
 

@@ -74,7 +74,7 @@ class Propagation:
 
     def __init__(self, explainer: Explainer, settings: Settings) -> None:
         self.explainer, self.settings = explainer, settings
-        self.graph, self.plan = explainer.graph, explainer.plan
+        self.program, self.graph, self.plan = explainer.program, explainer.graph, explainer.plan
         if self.plan.target_kind != "node":
             raise InputError(
                 f"the propagated mode labels nodes, but this model labels {self.plan.target_kind}s"
@@ -157,7 +157,7 @@ class Propagation:
         found = []
         for done, row in enumerate(rows, 1):
             found.append(self.support(row))
-            progress("Bounding Fidelity", done, len(rows))
+            progress("bound", done, len(rows))
         return found
 
     def support(self, row: int) -> Support:

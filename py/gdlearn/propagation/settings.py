@@ -1,8 +1,8 @@
 """The knobs of the propagated mode."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal, Self
 
 from gdlearn.errors import InputError
 from gdlearn.explanation.targets import require_count
@@ -38,6 +38,13 @@ class Settings:
     threshold: float = 0.0
     weighting: Weighting = "confidence"
     voters: int = 5
+
+    @classmethod
+    def of(cls, settings: dict[str, Any]) -> Self:
+        names = [field.name for field in fields(cls)]
+        if unknown := settings.keys() - names:
+            raise InputError(f"there is no setting {min(unknown)!r}; there are {', '.join(names)}")
+        return cls(**settings)
 
     def __post_init__(self) -> None:
         for name, value in (("alpha", self.alpha), ("the threshold", self.threshold)):

@@ -1,0 +1,52 @@
+"""`gdlearn explain`."""
+
+from typing import Annotated
+
+import typer
+
+from gdlearn.cli.common import (
+    EdgeTable,
+    GraphSource,
+    ModelFile,
+    Split,
+    Unknown,
+    node_named,
+    open_model_and_graph,
+)
+from gdlearn.errors import InputError
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of text.")]
+
+_USAGE = {"node": "--node ID", "edge": "--edge FROM TO", "graph": "--graph-number N"}
+
+
+def explain(
+    model_file: ModelFile,
+    source: GraphSource,
+    edges: EdgeTable = None,
+    node: Annotated[str | None, typer.Option(metavar="ID", help="The node to explain.")] = None,
+    edge: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="FROM TO", help="The edge, for a model of edges.")
+    ] = None,
+    graph_number: Annotated[
+        int | None, typer.Option(metavar="N", help="The graph, for a model of graphs.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="K", help="How many matching rules to list.")] = 3,
+    minimal: Annotated[bool, typer.Option("--minimal", help="Make the evidence minimal with Z3.")] = False,
+    as_json: AsJson = False,
+    split: Split = 0,
+    unknown: Unknown = None,
+) -> None:
+    """Say why a node got its label, and what would change it."""
+    model, graph = open_model_and_graph(model_file, source, edges, split, unknown)
+    kind = model.program_.target_kind
+    named = {"node": node, "edge": edge, "graph": graph_number}
+    if [name for name, value in named.items() if value is not None] != [kind]:
+        raise InputError(f"the model labels {kind}s: name one with {_USAGE[kind]}")
+    target: object = graph_number
+    if node is not None:
+        target = node_named(graph, node)
+    if edge is not None:
+        target = tuple(node_named(graph, end) for end in edge)
+    why = model.explain(graph, target, top_k=top, minimal=minimal)
+    print(why.to_json() if as_json else why)

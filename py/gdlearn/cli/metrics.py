@@ -1,0 +1,49 @@
+"""`gdlearn metrics`."""
+
+from typing import Annotated
+
+import typer
+
+from gdlearn.cli.common import (
+    EdgeTable,
+    GraphSource,
+    ModelFile,
+    Split,
+    Unknown,
+    open_model_and_graph,
+    progress_bars,
+)
+from gdlearn.cli.explain import AsJson
+from gdlearn.cli.propagate import Alpha, Sample, Steps, Threshold, Voters, Weighting, given, sampled
+from gdlearn.errors import InputError
+
+
+def metrics(
+    model_file: ModelFile,
+    source: GraphSource,
+    edges: EdgeTable = None,
+    sample: Sample = None,
+    within: Annotated[
+        int, typer.Option(min=1, metavar="K", help="Sparsity counts the nodes within so many steps.")
+    ] = 2,
+    as_json: AsJson = False,
+    propagated: Annotated[bool, typer.Option("--propagated", help="Measure the propagated mode.")] = False,
+    alpha: Alpha = None,
+    steps: Steps = None,
+    threshold: Threshold = None,
+    weighting: Weighting = None,
+    voters: Voters = None,
+    split: Split = 0,
+    unknown: Unknown = None,
+) -> None:
+    """Measure the explanations: Fidelity, sparsity, generality, precision and stability."""
+    settings = given(alpha=alpha, steps=steps, threshold=threshold, weighting=weighting, voters=voters)
+    if settings and not propagated:
+        raise InputError(f"--{next(iter(settings))} is an option of the propagated mode; add --propagated")
+    model, graph = open_model_and_graph(model_file, source, edges, split, unknown)
+    run = model.propagate(graph, **settings) if propagated else None
+    with progress_bars() as progress:
+        measured = model.measure(
+            graph, sampled(graph, sample), within=within, propagated=run, progress=progress
+        )
+    print(measured.to_json() if as_json else measured)
