@@ -1,4 +1,4 @@
-"""The least value of `plus - minus` at a node, over every graph H between the evidence W and the whole graph G.
+"""The least value of `plus - minus` at a node, over every H between the evidence W and the whole graph G.
 
 `plus` and `minus` are terms, and either may be None, so an upper bound is minus a lower one. A bound
 speaks only of the H that hold its node, and that join it by an edge to `parent` if there is one.
@@ -51,7 +51,7 @@ class Bounds:
         self._depth, self._domain = cache(self._nesting), cache(self._defined_where)
 
     def _least(self, plus: int | None, minus: int | None, paired: bool) -> Bound:
-        """With `paired`, the difference of two like aggregates is bounded as the aggregate of the difference."""
+        """With `paired`, two like aggregates are bounded as one aggregate of the difference."""
         if plus is not None and minus is not None:
             return self._difference(plus, minus, paired)
         position, sign = (plus, 1) if minus is None else (minus, -1)
@@ -164,7 +164,7 @@ class Bounds:
             if (entry, node) in w.memory:
                 return w.memory[entry, node]  # type: ignore[no-any-return]
             if w is not self.nothing and depth <= 2 and not of_edges:
-                # Sharing is always sound. Here it also loses nothing, and it spares hubs a pass for each claim.
+                # Sharing is always sound. Here it loses nothing, and spares a hub a pass for each claim.
                 shared = members(self.nothing, node, None)
                 if shared.possible.keys() & w.nodes <= {parent}:
                     return shared
@@ -254,7 +254,7 @@ def _least_mean(others: Members, own: Least, joined: tuple[int, int] | None, gai
     def total_with(k: int) -> int:
         return total + (sums[k] if k <= gap else sums[k + 1] - ascending[gap])
 
-    # The worst k members are the k smallest. As k grows the mean falls, and once it stops it never falls again.
+    # The worst k members are the k smallest. Once a larger k stops lowering the mean, it never does again.
     def stops_falling(k: int) -> bool:
         return ascending[k + (k >= gap)] * (count + k) >= total_with(k)
 

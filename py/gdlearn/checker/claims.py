@@ -67,6 +67,11 @@ class Judge:
             "not established", f"worst-case bounds do not rule out that {self._describe(claim, doubt)}"
         )
 
+    def covers(self, claim: Statement, h: Subgraph) -> bool:
+        """Whether a graph is one of those that the claim speaks of."""
+        is_graph = all(node in h.nodes for edge in h.edges for node in self.inputs.ends[edge])
+        return is_graph and claim.nodes.issubset(h.nodes) and claim.edges.issubset(h.edges)
+
     def failure_on(self, h: Subgraph, claim: Statement) -> str | None:
         """How the claim fails on one graph, by plain evaluation."""
         rule = self._doubt(claim, (h, h.holds), (h, lambda each, node: all(h.holds(c, node) for c in each)))
@@ -88,7 +93,7 @@ class Judge:
         winner: tuple[Subgraph, Callable[[core.Condition, int], bool]],
         rivals: tuple[Subgraph, Callable[[list[core.Condition], int], bool]],
     ) -> int | None:
-        """The rule that stands in the claim's way. Each side has a graph for patterns and a test of conditions."""
+        """The rule in the claim's way. Each side has a graph for patterns and a test of conditions."""
         if claim.rule < len(self.plan.rules):
             rule, (graph, holds), at = self.plan.rules[claim.rule], winner, claim.embedding
             if not (
@@ -113,7 +118,7 @@ class Judge:
         )
 
     def _always(self, w: Evidence, condition: core.Condition, node: int) -> bool:
-        """The condition holds on every H. Pairing is tighter, but unpaired bounds are exact once W holds all."""
+        """It holds on every H. Pairing is tighter, but only unpaired bounds are exact once W holds all."""
 
         def at_least(plus: int | None, minus: int | None, limit: int | None) -> bool:
             bounds = (self.bounds.least(plus, minus, paired)(w, node, None) for paired in (True, False))
@@ -125,7 +130,7 @@ class Judge:
         return at_least(None, term, -high) and (low is None or at_least(term, None, low))
 
     def _never(self, w: Evidence, conditions: list[core.Condition], node: int) -> bool:
-        """One of the conditions fails on every H that holds the node. G is such an H, so it shows which to try."""
+        """One condition fails on every H with the node. G is such an H, so it shows which to try."""
         attempts: list[tuple[int, int | None, int | None, int]] = []
         for condition in conditions:
             position, low, high = condition.term, condition.low, condition.high

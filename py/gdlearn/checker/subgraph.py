@@ -34,7 +34,7 @@ class Inputs:
         self.at_nodes = cache(lambda position: self._column(self.terms[position], graph.features))
         self.at_edges = cache(lambda term: self._column(term, graph.edge_features))
 
-    def _column(self, term: core.Leaf, table: Table) -> list[int | None]:
+    def _column(self, term: core.Term, table: Table) -> list[int | None]:
         match term:
             case core.Constant(value):
                 return [value] * len(table)
@@ -50,6 +50,7 @@ class Inputs:
                 assert self.graph.label_codes is not None
                 classes, codes = self.graph.classes, self.graph.label_codes.tolist()
                 return [None if code == UNKNOWN else int(str(classes[code]) == label) for code in codes]
+        assert isinstance(term, core.Rank | core.Reading)
         raw = table.column(term.column).tolist()
         distinct = sorted({cell for cell in raw if not math.isnan(cell)})
         if isinstance(term, core.Rank):

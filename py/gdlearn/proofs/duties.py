@@ -63,14 +63,15 @@ class Duties:
         quantities = self.quantities
         for condition in self.plan.rules[rule].conditions:
             position, node = condition.term, embedding.nodes[condition.variable]
-            value = quantities.actual(position)[node]
-            assert value is not None
             if condition.low is not None:
                 for quantity, part in self._parts(position, node, 1):
                     yield [Goal(quantity, node, condition.low, True, part - condition.low, position)]
             if condition.high is not None:
-                negated = quantities.signed(position, -1)
-                yield [Goal(negated, node, -condition.high, True, condition.high - value, position)]
+                negated, margin = (
+                    quantities.signed(position, -1),
+                    condition.high - self._value(position, node),
+                )
+                yield [Goal(negated, node, -condition.high, True, margin, position)]
             if condition.low is None and condition.high is None:
                 yield [Goal(quantities.signed(position, 1), node, None, True, 0, position)]
 
@@ -130,12 +131,17 @@ class Duties:
                 duty.append(Goal(quantity, node, high + 1, False, value - high - 1, position))
         return duty
 
+    def _value(self, position: int, node: int) -> int:
+        value = self.quantities.actual(position)[node]
+        assert value is not None
+        return value
+
     def _parts(self, position: int, node: int, sign: int) -> Iterator[tuple[Quantity, int]]:
         """A signed term with its value on the whole graph; a lead comes rival by rival."""
         quantities, term = self.quantities, self.plan.terms[position]
         if not isinstance(term, core.Lead):
-            yield quantities.signed(position, sign), sign * quantities.actual(position)[node]
+            yield quantities.signed(position, sign), sign * self._value(position, node)
             return
         for rival in term.rivals:
             plus, minus = (term.operand, rival)[::sign]
-            yield quantities.gap(plus, minus), quantities.actual(plus)[node] - quantities.actual(minus)[node]
+            yield quantities.gap(plus, minus), self._value(plus, node) - self._value(minus, node)

@@ -55,7 +55,7 @@ class Shape:
     def _search(self, target: int, allowed: Allowed) -> Iterator[Embedding]:
         @cache
         def viable(variable: int, node: int) -> bool:
-            """Whether all that hangs from the variable has somewhere to go, so that trees seldom backtrack."""
+            """Whether all that hangs from the variable has somewhere to go. It spares backtracking."""
             return allowed(variable, node) and all(
                 any(viable(child, other) for other in steps[node] if other != node)
                 for child, (anchor, steps) in self._anchors.items()

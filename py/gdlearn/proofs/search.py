@@ -129,7 +129,7 @@ def _best_nodes(goals: list[Goal], evidence: Evidence, far: bool) -> dict[int, N
 
 
 def _removable(items: Sequence[int], cost: int, can_go: Callable[[frozenset[int]], bool]) -> frozenset[int]:
-    """Items that can go together, tried in runs that double while they succeed, within a fixed amount of work."""
+    """Items that can go together, tried in runs that double while they succeed, for a fixed effort."""
     gone: frozenset[int] = frozenset()
     start, run, trials = 0, 1, PRUNING_WORK // max(cost, 1) + 1
     while start < len(items) and trials:

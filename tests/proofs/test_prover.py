@@ -1,0 +1,151 @@
+"""The prover's claims are true, the checker accepts them, and their evidence is small."""
+
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from claim_cases import Case
+from gdlearn.graph import Graph
+from gdlearn.language import parse
+from gdlearn.proofs import Prover, duties, quantities, search
+from gdlearn.proofs import prover as prover_module
+from proof_cases import certificates, proved_and_audited, random_model
+
+ROOF = """gdl 1
+rule roof 0.99
+  node x <degree: [2, 2]> node y <degree: [3, 4]> node z <degree: [3, 4]>
+  edge (x, y) edge (x, z) edge (y, z)
+  target node x
+rule wall 0.9
+  node x node y node z <degree: [2, 2]>
+  edge (x, y) edge (y, z) edge (x, z)
+  target node x
+default other
+"""
+
+
+def one_rule(predicate, header=""):
+    return parse(f"gdl 1 {header} rule yes 1 node x {predicate} target node x default no")
+
+
+def star(values):
+    return Graph.from_edges([(0, leaf) for leaf in range(1, len(values))], len(values), {"f": values})
+
+
+def test_claims_hold_on_every_graph_that_they_cover():
+    kinds = Counter()
+    for seed in range(3000, 3090):
+        program, graph = random_model(seed, 4, 5)
+        prover = Prover(program, graph)
+        for claim in map(prover.claim, range(len(prover.winners))):
+            assert claim.rule == prover.winners[claim.target]
+            assert Case(prover.plan, graph, claim).holds(), seed
+            kinds[program.target_kind, claim.rule == len(program.rules)] += 1
+    assert len(kinds) == 6
+
+
+def test_the_checker_accepts_every_claim_on_larger_graphs():
+    for seed in range(4000, 4150):
+        _, report = proved_and_audited(*random_model(seed, 4 + seed % 11, 3 + seed % 23))
+        assert report.failures == [], seed
+
+
+def test_the_last_resorts_are_accepted_too(monkeypatch):
+    monkeypatch.setattr(search, "MAX_GROWTH_ROUNDS", 0)
+    monkeypatch.setattr(duties, "MAX_CAREFUL_ROUNDS", 0)
+    for seed in range(5000, 5100):
+        _, report = proved_and_audited(*random_model(seed, 8, 11))
+        assert report.failures == [], seed
+
+
+def test_a_claim_does_not_depend_on_what_was_proved_or_forgotten_before(monkeypatch):
+    models = [random_model(seed, 14, 25) for seed in range(6000, 6030)]
+    in_order = [certificates(*model) for model in models]
+    monkeypatch.setattr(quantities, "MAX_REMEMBERED", 0)
+    monkeypatch.setattr(prover_module, "CLAIMS_BETWEEN_MEMORY_CHECKS", 3)
+    for model, expected in zip(models, in_order, strict=True):
+        prover = Prover(*model)
+        backwards = [prover.certificate(prover.claim(row)) for row in reversed(range(len(expected)))]
+        assert backwards[::-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("predicate", "values", "evidence"),
+    [
+        ("agg(x, f, mean, [4, ], self)", [9, 8, 7, 3], (0,)),
+        ("agg(x, f, mean, [4, ], self)", [4, 5, 12, 0, 4], (0, 2)),
+        ("agg(x, f, mean, [1, ])", [0, 5, 12, 7], (0, 2)),
+        ("agg(x, f, max, [9, ])", [0, 5, 3, 9, 1], (0, 3)),
+        ("agg(x, f, min, [, 1])", [0, 5, 3, 9, 1], (0, 4)),
+        ("agg(x, f, sum, [15, ])", [0, 5, 9, 1, 7, 2], (0, 2, 4)),
+        ("agg(x, f, sum, [, 99])", [0, 5, 9, 1, 7, 2], (0,)),
+        ("agg(x, f, count, [2, ])", [0, 0, 9, 0, 7], (0, 2, 4)),
+        ("homo(x, f, [0.5, ])", [1, 2, 1, np.nan], (0, 2)),
+    ],
+)
+def test_only_the_neighbours_that_matter_are_kept(predicate, values, evidence):
+    proved, report = proved_and_audited(one_rule(predicate), star(values))
+    assert report
+    assert (proved[0].label, proved[0].nodes) == ("yes", evidence)
+
+
+def test_a_lead_is_bounded_as_the_mean_of_the_difference():
+    """Every node has one more `a` than `b`, though their means range widely."""
+    graph = Graph.from_edges([(0, 1), (0, 2), (1, 3)], 4, {"a": [5, 1, 9, 3], "b": [4, 0, 8, 2]})
+    program = one_rule("lead(x, mean(mean(a, self), self), both, [1, ])", "siblings both = {a, b}")
+    proved, report = proved_and_audited(program, graph)
+    assert report
+    assert [(each.label, each.nodes) for each in proved] == [("yes", (node,)) for node in range(4)]
+
+
+def test_a_neighbour_that_counts_is_known_to_see_the_node():
+    """Alone, node 1 would have the mean 0; but where it counts, it has node 0 beside it."""
+    proved, report = proved_and_audited(one_rule("agg(x, mean(f, self), mean, [5, ], self)"), star([10, 0]))
+    assert report
+    assert (proved[0].label, proved[0].nodes) == ("yes", (0,))
+
+
+def test_a_lead_that_holds_only_by_rounding_is_proved():
+    """The means 1/2 and 2/2 round to 0 and 1, while the mean of the differences rounds to 0."""
+    graph = Graph.from_edges([(0, 1), (2, 3)], 4, {"a": [1, 1, 0, 0], "b": [1, 0, 0, 0]})
+    header = "resolution 1 set p = {a} set q = {b} siblings both = {p, q}"
+    proved, report = proved_and_audited(one_rule("lead(x, mean(p, self), both, [1, ])", header), graph)
+    assert report
+    assert (proved[0].label, proved[0].nodes) == ("yes", (0, 1))
+
+
+def test_values_past_the_range_of_doubles_are_proved():
+    program = one_rule("agg(x, f, mean, [1e200, ], self)", "scale f 1e-200")
+    proved, report = proved_and_audited(program, star([0, 1e201, -1e199]))
+    assert report
+    assert [each.label for each in proved] == ["yes", "yes", "no"]
+
+
+def test_a_hub_and_all_its_leaves_are_proved():
+    values = np.random.default_rng(0).random(3001).round(4)
+    program = one_rule("agg(x, mean(f, self), mean, [0.1, ], self)")
+    proved, report = proved_and_audited(program, star(values))
+    assert report.n_valid == 3001
+    assert len(proved[0].nodes) < 1000
+    assert np.median([len(each.nodes) for each in proved]) <= 2
+
+
+def test_patterns_on_houses_hung_from_a_scale_free_graph():
+    base = nx.barabasi_albert_graph(60, 4, seed=0)
+    for house in range(10):
+        a, b, c, d, roof = range(60 + 5 * house, 65 + 5 * house)
+        base.add_edges_from([(a, b), (b, c), (c, d), (d, a), (c, roof), (d, roof), (a, house)])
+    proved, report = proved_and_audited(parse(ROOF), Graph.from_edges(list(base.edges), 110))
+    assert report
+    assert [each.target for each in proved if each.label == "roof"] == list(range(64, 110, 5))
+    assert proved[64].nodes == (60, 61, 62, 63, 64)
+
+
+@pytest.mark.parametrize("n_nodes", [0, 1])
+def test_graphs_without_edges(n_nodes):
+    graph = Graph.from_edges([], n_nodes, {"f": [1.0] * n_nodes})
+    proved, report = proved_and_audited(one_rule("agg(x, f, mean, [0, ])"), graph)
+    assert report
+    assert [(each.label, each.rule, each.nodes) for each in proved] == [("no", None, (0,))] * n_nodes
