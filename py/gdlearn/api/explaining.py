@@ -8,7 +8,7 @@ from gdlearn.language import Program
 
 
 class LastExplainer:
-    """Holds the explainer of the last graph. A pickle or a deep copy of the model leaves that graph behind."""
+    """Holds the explainer of the last graph. A pickle or deep copy of the model leaves that graph out."""
 
     _explainer: Explainer | None = None
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from gdlearn.cli.demo import demo
-from gdlearn.cli.export import export
 from gdlearn.cli.explain import explain
+from gdlearn.cli.export import export
 from gdlearn.cli.fit import fit
 from gdlearn.cli.metrics import metrics
 from gdlearn.cli.predict import predict
