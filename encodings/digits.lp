@@ -47,7 +47,8 @@ place(t, Node, Place, Difference) :-
 
 % Long division by a short divisor. No remainder is negative, so the quotient is rounded down.
 #program long_divide(t, top, a, b, base).
-dividend(t, Node, top, Digit, Divisor) :- digits(a, Node, top, (Digit, _)), value(b, Node, Divisor), Divisor > 0.
+dividend(t, Node, top, Digit, Divisor) :-
+    digits(a, Node, top, (Digit, _)), value(b, Node, Divisor), Divisor > 0.
 dividend(t, Node, Place - 1, (Part \ Divisor + Divisor) \ Divisor * base + Digit, Divisor) :-
     dividend(t, Node, Place, Part, Divisor), digits(a, Node, Place - 1, (Digit, _)).
 place(t, Node, Place, (Part - (Part \ Divisor + Divisor) \ Divisor) / Divisor) :-

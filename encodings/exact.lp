@@ -85,7 +85,8 @@ gains(Class, Term, Value) :-
 loses(Class, Term, Value) :-
     known(Term, Node, Value), cost(Node, Class, Cost), least(Node, Least), Cost > Least.
 cut(Term, Value, Next; Term, Next, Value) :- next(Term, Value, Next).
-idle(Class, Term, Inside, Outside) :- cut(Term, Inside, Outside), class(Class), not gains(Class, Term, Inside).
+idle(Class, Term, Inside, Outside) :-
+    cut(Term, Inside, Outside), class(Class), not gains(Class, Term, Inside).
 idle(Class, Term, Inside, Outside) :-
     cut(Term, Inside, Outside), gains(Class, Term, Outside), not loses(Class, Term, Outside).
 :- says(Rule, Class), lowest(Rule, Term, Inside), idle(Class, Term, Inside, Outside), Outside < Inside.
