@@ -1,6 +1,7 @@
 """A circuit as the facts of `claim.lp` and `claim_numbers.lp`."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import count
 
 from gdlearn.asp.claims.raw import RawData
@@ -25,13 +26,13 @@ def claim_facts(question: Question) -> list[str]:
 
 
 class _Writer:
-    """A flag is named by its position. A number is a form whose guards are all TRUE."""
+    """A flag is named by its position. A number is a form whose guards are all TRUE, made when first used."""
 
     def __init__(self, question: Question, facts: list[str]) -> None:
-        self._facts = facts
+        self._gates, self._facts = question.gates, facts
         self._sums = Sums(facts)
         self._raw = RawData(question, facts, self._sums)
-        self._numbers: dict[int, Form] = {ONE: constant(1)}
+        self._number = cache(self._define)
         self._new_flags = count(max(question.gates) + 1)
 
     def write(self, position: int, gate: gates.Gate) -> None:
@@ -41,32 +42,77 @@ class _Writer:
             case gates.Known() | gates.Same():
                 self._raw.flag(position, gate)
             case gates.Every(flags):
-                self._join("every", position, flags)
+                self._join("every", flags, position)
             case gates.Some(flags):
-                self._join("some", position, flags)
+                self._join("some", flags, position)
             case gates.Not(flag):
                 self._facts.append(f"negation({position},{flag}).")
             case gates.NonNegative(parts):
-                self._facts.append(f"comparison({position},{self._sums.sum(self._form(parts))}).")
-            case gates.Leaf():
-                self._numbers[position] = self._raw.number(position, gate)
-            case gates.Total(parts):
-                self._numbers[position] = self._total(parts)
-            case gates.Mean(members, gain):
-                self._numbers[position] = self._mean(position, members, gain)
-            case gates.Largest(members):
-                self._numbers[position] = self._largest(members)
+                self._join("some", [self._nonnegative(parts)], position)
 
-    def _join(self, kind: str, flag: int, inputs: Iterable[int]) -> int:
+    def _join(self, kind: str, inputs: Iterable[int], flag: int | None = None) -> int:
+        flag = next(self._new_flags) if flag is None else flag
         self._facts.append(f"{kind}({flag})." + "".join(f" input({flag},{each})." for each in inputs))
         return flag
+
+    def _comparison(self, form: Form) -> int:
+        flag = next(self._new_flags)
+        self._facts.append(f"comparison({flag},{self._sums.sum(form)}).")
+        return flag
+
+    def _nonnegative(self, parts: tuple[Part, ...]) -> int:
+        """Compare members, not their aggregate's digits, where that can be done: clingo does far better.
+
+        A mean of nobody may be any number, so either answer will do for it.
+        """
+        bound = -sum(part.factor for part in parts if (part.guard, part.number) == (TRUE, ONE))
+        others = [(g, factor, self._gates[n]) for g, factor, n in parts if (g, n) != (TRUE, ONE)]
+        match others:
+            case [(gates.TRUE, 1, gates.Mean() as mean)]:
+                return self._comparison(self._excess(mean, bound))
+            case [(gates.TRUE, 1, gates.Mean() as own), (gates.TRUE, -1, gates.Mean() as rival)] if [
+                member.guard for member in own.members
+            ] == [member.guard for member in rival.members]:
+                # Rounding two means moves their difference by less than 1, so it seldom matters.
+                against = times(-1, self._excess(rival, 0))
+                surely = self._comparison([*self._excess(own, bound), *against])
+                possibly = self._comparison([*self._excess(own, bound - 1), *against, *constant(-1)])
+                exactly = self._comparison(self._form(parts))
+                return self._join("some", [surely, self._join("every", [possibly, exactly])])
+        return self._comparison(self._form(inner for part in parts for inner in self._opened(part)))
+
+    def _excess(self, mean: gates.Mean, bound: int) -> Form:
+        """`gain * value - bound` for each member: in all, 0 or more exactly if the mean reaches `bound`."""
+        return self._form(
+            part
+            for guard, number in mean.members
+            for part in (Part(guard, mean.gain, number), Part(guard, -bound, ONE))
+        )
+
+    def _opened(self, part: Part) -> list[Part]:
+        gate = self._gates[part.number]
+        if part.guard == TRUE and isinstance(gate, gates.Total):
+            return [Part(guard, part.factor * factor, number) for guard, factor, number in gate.parts]
+        return [part]
 
     def _form(self, parts: Iterable[Part]) -> Form:
         return [
             Addend(guard, factor * own, digits)
             for guard, factor, number in parts
-            for _, own, digits in self._numbers[number]
+            for _, own, digits in self._number(number)
         ]
+
+    def _define(self, position: int) -> Form:
+        match gate := self._gates[position]:
+            case gates.Leaf():
+                return self._raw.number(position, gate)
+            case gates.Total(parts):
+                return self._total(parts)
+            case gates.Mean(members, gain):
+                return self._mean(position, members, gain)
+            case gates.Largest(members):
+                return self._largest(members)
+        return constant(1)
 
     def _total(self, parts: Iterable[Part]) -> Form:
         form = self._form(parts)
@@ -75,34 +121,28 @@ class _Writer:
         return self._sums.quotient("total", form, 1, *span(form))
 
     def _range(self, members: tuple[Member, ...]) -> tuple[int, int]:
-        lows, highs = zip(*(span(self._numbers[member.number]) for member in members), strict=True)
+        lows, highs = zip(*(span(self._number(member.number)) for member in members), strict=True)
         return min(lows), max(highs)
 
     def _mean(self, position: int, members: tuple[Member, ...], gain: int) -> Form:
         self._sums.spend(len(members) ** 2)
-        self._facts.append(
-            " ".join(f"member({position},{i},{each.guard})." for i, each in enumerate(members))
-        )
+        self._facts.append(" ".join(f"member({position},{i},{m.guard})." for i, m in enumerate(members)))
         total = times(gain, self._total(Part(guard, 1, number) for guard, number in members))
         low, high = self._range(members)
         mean = self._sums.unknown("mean", gain * low, gain * high)
         for size in range(1, len(members) + 1):
-            self._facts.extend(
-                f"required({s},{position},{size})." for s in self._sums.division(total, size, mean)
-            )
+            sums = self._sums.division(total, size, mean)
+            self._facts.extend(f"required({each},{position},{size})." for each in sums)
         return mean
 
     def _largest(self, members: tuple[Member, ...]) -> Form:
         largest = self._sums.unknown("largest", *self._range(members))
         attained = []
         for guard, number in members:
-            gap = [*largest, *times(-1, self._numbers[number])]
-            no_gap = next(self._new_flags)
+            gap = [*largest, *times(-1, self._number(number))]
             self._facts.append(f"required({self._sums.sum(gap)},{guard}).")
-            self._facts.append(f"comparison({no_gap},{self._sums.sum(times(-1, gap))}).")
-            attained.append(self._join("every", next(self._new_flags), [guard, no_gap]))
-        anyone = self._join("some", next(self._new_flags), [member.guard for member in members])
+            attained.append(self._join("every", [guard, self._comparison(times(-1, gap))]))
         nobody = next(self._new_flags)
-        self._facts.append(f"negation({nobody},{anyone}).")
-        self._facts.append(f"asserted({self._join('some', next(self._new_flags), [nobody, *attained])}).")
+        self._facts.append(f"negation({nobody},{self._join('some', [member.guard for member in members])}).")
+        self._facts.append(f"asserted({self._join('some', [nobody, *attained])}).")
         return largest

@@ -97,9 +97,7 @@ class Sums:
     def spend(self, weights: int) -> None:
         self._weights += weights
         if self._weights > MAX_WEIGHTS:
-            raise LimitError(
-                f"the rules see too much of the graph for clingo: the claim needs over {MAX_WEIGHTS:,} weights"
-            )
+            raise LimitError(f"the claim is too large for clingo: it needs over {MAX_WEIGHTS:,} weights")
 
     def _long_sum(self, form: Form) -> int:
         """Long multiplication and addition. The top limb with its carry has the sign of the whole."""

@@ -8,6 +8,7 @@ from gdlearn.circuits.gates import FALSE, ONE, TRUE, Kept, Member, Part
 from gdlearn.graph import Graph
 from gdlearn.language import core
 from gdlearn.proofs.claim import Claim
+from gdlearn.solver.claims.flows import Flows
 from gdlearn.solver.claims.raw import RawData, integer, joined
 
 
@@ -41,12 +42,18 @@ def violation(question: Question) -> list[str]:
     writer = _Writer(raw)
     for position, gate in question.gates.items():
         writer.write(position, gate)
+    flows = Flows(question.gates, writer.names)
+    comparisons = (gate for gate in question.gates.values() if isinstance(gate, gates.NonNegative))
+    for number in sorted({part.number for gate in comparisons for part in gate.parts}):
+        flows.constrain(number)
     return [
         *lines,
         "\n; Raw values by row, and the terms that read them.",
         *raw.lines,
         "\n; Scopes, aggregates, conditions and matches on the graph that is kept.",
         *writer.lines,
+        "\n; Implied by the above, and here only for speed: means and sums as flows of weight.",
+        *flows.lines,
         "\n; The rule fails, or a higher rule of another class matches.",
         f"(assert (not {writer.names[question.upheld]}))",
     ]

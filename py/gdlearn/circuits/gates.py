@@ -134,9 +134,7 @@ class Circuit:
     def spend(self, wires: int) -> None:
         self._wires += wires
         if self._wires > MAX_WIRES:
-            raise LimitError(
-                f"the rules see too much of the graph for a solver: the claim needs over {MAX_WIRES:,} wires"
-            )
+            raise LimitError(f"the claim is too large for a solver: it needs over {MAX_WIRES:,} wires")
 
     def every(self, flags: Iterable[int]) -> int:
         return self._join(Every, flags, TRUE, FALSE)

@@ -30,38 +30,11 @@ class Terms:
         return self._circuit.every(flags)
 
     def _at_least(self, position: int, node: int, bound: int) -> int:
-        """Compare a defined value without working it out where that can be done: solvers do far better."""
         circuit, term = self._circuit, self._terms[position]
         if isinstance(term, core.Lead):
-            own = self._value(term.operand, node).number
-            return circuit.every(self._leads(own, self._value(r, node).number, bound) for r in term.rivals)
-        number = self._value(position, node).number
-        match circuit.gates[number]:
-            case gates.Total(parts):
-                return circuit.reaches(parts, bound)
-            case gates.Mean() as mean:
-                return circuit.reaches(_excess(mean, 1, bound), 0)
-            case gates.Largest(members):
-                return circuit.some(
-                    circuit.every([guard, circuit.reaches([whole(each)], bound)]) for guard, each in members
-                )
-        return circuit.reaches([whole(number)], bound)
-
-    def _leads(self, own: int, rival: int, bound: int) -> int:
-        circuit = self._circuit
-        first, second = circuit.gates[own], circuit.gates[rival]
-        if isinstance(first, gates.Total) and isinstance(second, gates.Total):
-            return circuit.reaches([*first.parts, *(Part(g, -f, n) for g, f, n in second.parts)], bound)
-        exact = circuit.reaches([whole(own), whole(rival, -1)], bound)
-        if not (isinstance(first, gates.Mean) and isinstance(second, gates.Mean)):
-            return exact
-        if [each.guard for each in first.members] != [each.guard for each in second.members]:
-            return exact
-        # Rounding two means moves their difference by less than 1, so it matters only next to the bound.
-        against = _excess(second, -1, 0)
-        surely = circuit.reaches([*_excess(first, 1, bound), *against], 0)
-        possibly = circuit.reaches([*_excess(first, 1, bound - 1), *against], 1)
-        return circuit.some([surely, circuit.every([possibly, exact])])
+            own, *rivals = (self._value(each, node).number for each in (term.operand, *term.rivals))
+            return circuit.every(circuit.reaches([whole(own), whole(rival, -1)], bound) for rival in rivals)
+        return circuit.reaches([whole(self._value(position, node).number)], bound)
 
     def _value(self, position: int, node: int) -> Value:
         if (position, node) not in self._values:
@@ -121,6 +94,7 @@ class Terms:
         circuit = self._circuit
         members = [Member(circuit.every([flag, value.defined]), value.number) for flag, value in values]
         members = [member for member in members if member.guard != FALSE]
+        members = [Member(guard, self._assuming(guard, number)) for guard, number in members]
         if fold == "sum":
             return Value(TRUE, circuit.total(Part(guard, 1, number) for guard, number in members))
         if fold == "count":
@@ -139,18 +113,19 @@ class Terms:
         negated = [Member(guard, circuit.total([whole(number, -1)])) for guard, number in members]
         return Value(defined, circuit.total([whole(self._largest(negated), -1)]))
 
+    def _assuming(self, flag: int, number: int) -> int:
+        """The same number wherever `flag` holds. A node that hangs by one edge counts only with that edge."""
+        gate = self._circuit.gates[number]
+        if flag == TRUE or not isinstance(gate, gates.Mean):
+            return number
+        if any(member.guard not in (TRUE, flag) for member in gate.members):
+            return number
+        members = tuple(Member(TRUE, self._assuming(flag, member.number)) for member in gate.members)
+        return self._circuit.add(gates.Mean(members, gate.gain))
+
     def _largest(self, members: list[Member]) -> int:
         return members[0].number if len(members) == 1 else self._circuit.add(gates.Largest(tuple(members)))
 
     def _is_zero(self, parts: list[Part]) -> int:
         circuit = self._circuit
         return circuit.every([circuit.reaches(parts, 0), circuit.negation(circuit.reaches(parts, 1))])
-
-
-def _excess(mean: gates.Mean, sign: int, bound: int) -> list[Part]:
-    """`sign * gain * value - bound` for each member: in all, 0 or more if the mean reaches `bound`."""
-    return [
-        part
-        for guard, number in mean.members
-        for part in (Part(guard, sign * mean.gain, number), Part(guard, -bound, ONE))
-    ]
