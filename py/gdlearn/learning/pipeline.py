@@ -21,7 +21,7 @@ from gdlearn.learning.sets import choose_sets
 from gdlearn.learning.settings import Settings
 from gdlearn.learning.summary import FitSummary, SolverStep
 from gdlearn.learning.task import Task, make_task
-from gdlearn.learning.vocabulary import build_vocabulary
+from gdlearn.learning.vocabulary import build_vocabulary, reach
 from gdlearn.matcher import winning_rules
 from gdlearn.progress import Progress
 
@@ -30,6 +30,8 @@ ERROR_COST = 100
 # The price of a rule or a condition, as a share of the examples, and at the least as a share of one error.
 RULE_PRICE, LEAST_RULE_PRICE = 0.0003, 0.5
 CONDITION_PRICE, LEAST_CONDITION_PRICE = 0.0001, 0.25
+# A condition that looks further needs more evidence, so its price grows with its steps.
+REACH_PRICES = (1, 1, 2, 40)
 
 
 def learn(
@@ -93,7 +95,7 @@ def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple
             [UNKNOWN if term.entry.about is None else term.entry.about for term in terms], dtype=np.int64
         ),
         rule_price=rule_price,
-        condition_prices=[condition_price] * len(terms),
+        condition_prices=[condition_price * REACH_PRICES[min(reach(term.entry.term), 3)] for term in terms],
         max_rules=task.settings.rule_limit(len(task.classes)),
         max_conditions=task.settings.condition_limit,
     )

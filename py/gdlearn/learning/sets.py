@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdlearn.arrays import Floats, Ints, Rows
+from gdlearn.arrays import Flags, Floats, Ints, Rows
 from gdlearn.language import syntax
 from gdlearn.language.printer import is_bare
 from gdlearn.learning.clock import Clock, OutOfTime
@@ -14,15 +14,16 @@ from gdlearn.learning.members import Candidates
 from gdlearn.learning.numerics import TINY, averaging, softmax
 from gdlearn.learning.task import Task
 
-SCREENED_PER_CLASS = 120
+SCREENED_PER_CLASS = 200
 MAX_SCREENED = 1_500
 MAX_ROWS = 6_000
 COLUMN_BLOCK_CELLS = 20_000_000
 TRIAL_MEMBERS = 8
-STEP_PRICE = 0.03
-LEAST_GAIN = 0.0003
+STEP_PRICES = (1.0, 1.03, 1.06, 1.5)
+LEAST_ASSOCIATION = 0.0
+LEAST_GAIN = 0.0001
 EXCHANGE_PASSES = 1
-GUIDE_POWER = 1.5
+GUIDE_POWER = 2.0
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,14 @@ def choose_sets(task: Task, candidates: Candidates, guide: Floats, rows: Ints) -
         for done, smoothing in enumerate(options):
             task.progress("sets", done, len(options) + 1)
             mean = averaging(task.neighbours(smoothing.include_self))
-            screened = _screen(candidates, mean, smoothing.depth, targets)
+            screened, eligible = _screen(candidates, mean, smoothing.depth, targets)
             greedy = _Greedy(
-                _smoothed(candidates, screened, mean, smoothing.depth, rows, task.clock), targets[rows]
+                _smoothed(candidates, screened, mean, smoothing.depth, rows, task.clock),
+                targets[rows],
+                eligible,
             )
             greedy.grow(min(size, TRIAL_MEMBERS), task.clock)
-            loss = greedy.loss() * (1 + STEP_PRICE * smoothing.depth)
+            loss = greedy.loss() * STEP_PRICES[min(smoothing.depth, len(STEP_PRICES) - 1)]
             if best is None or loss < best[0]:
                 best = loss, smoothing, screened, greedy
         assert best is not None
@@ -90,7 +93,8 @@ def choose_sets(task: Task, candidates: Candidates, guide: Floats, rows: Ints) -
 class _Greedy:
     """Softmax regression whose coefficients are 0 or one shared value, fitted a member at a time."""
 
-    def __init__(self, inputs: Floats, targets: Floats) -> None:
+    def __init__(self, inputs: Floats, targets: Floats, eligible: Flags) -> None:
+        self.eligible = eligible
         self.inputs = inputs - inputs.mean(axis=1, keepdims=True)
         self.squares = self.inputs**2
         self.targets = targets
@@ -114,6 +118,7 @@ class _Greedy:
             slope, curve = self._derivatives()
             # The shared coefficient has no value before the first member, so each is given its best.
             gains = slope - curve if any(self.chosen) else np.maximum(slope, 0) ** 2 / (4 * curve + TINY)
+            gains[~self.eligible] = -np.inf
             for label, chosen in enumerate(self.chosen):
                 gains[chosen, label] = -np.inf
                 best = int(gains[:, label].argmax())
@@ -134,7 +139,7 @@ class _Greedy:
                 spread = predicted[:, label] * (1 - predicted[:, label]) * np.float32(self.sharpness**2)
                 gains = self.inputs @ (self.inputs[weakest] * spread).T
                 gains += (slope - curve)[:, [label]] - (slope + curve)[weakest, label]
-                gains[chosen] = -np.inf
+                gains[chosen] = gains[~self.eligible[:, label]] = -np.inf
                 new, old = np.unravel_index(gains.argmax(), gains.shape)
                 if gains[new, old] > LEAST_GAIN * len(self.targets) / len(self.chosen):
                     chosen.remove(weakest[old])
@@ -165,15 +170,19 @@ class _Greedy:
             self.bias += np.log((self.targets.mean(axis=0) + TINY) / (self.predicted().mean(axis=0) + TINY))
 
 
-def _screen(candidates: Candidates, mean: Rows, depth: int, targets: Floats) -> Ints:
-    """The members whose smoothed values go most with some class, found without smoothing any."""
+def _screen(candidates: Candidates, mean: Rows, depth: int, targets: Floats) -> tuple[Ints, Flags]:
+    """The members whose smoothed values go most with some class, and which classes each speaks for.
+
+    Only those may take it: a word that serves a set just by cancelling out another would mislead a reader.
+    """
     pulled = targets - targets.mean(axis=0)
     for _ in range(depth):
         pulled = mean.T @ pulled
     share = np.diff(candidates.holds.indptr) / len(targets)
     scores = candidates.holds.T @ pulled / (np.sqrt(share * (1 - share))[:, None] + TINY)
     count = min(SCREENED_PER_CLASS, MAX_SCREENED // targets.shape[1])
-    return np.unique(np.argsort(-scores, axis=0, kind="stable")[:count])
+    screened = np.unique(np.argsort(-scores, axis=0, kind="stable")[:count])
+    return screened, scores[screened] > LEAST_ASSOCIATION
 
 
 def _smoothed(

@@ -60,6 +60,12 @@ def build_vocabulary(task: Task, candidates: Candidates, sets: ClassSets, guide:
     return Vocabulary(entries, [family for family in families if family], tuple(scales))
 
 
+def reach(term: syntax.Term) -> int:
+    """How many edges away a term looks."""
+    own = term.scope.steps if isinstance(term, syntax.Aggregate | syntax.EdgeAggregate | syntax.Degree) else 0
+    return own + max(map(reach, syntax.operands(term)), default=0)
+
+
 def _leads(
     name: str,
     subjects: dict[int, syntax.Checklist] | dict[int, syntax.Given],
