@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 
+from claim_cases import Case, ends
 from gdlearn.checker import audit
-from gdlearn.graph import Graph
-from gdlearn.language import lower, parse, syntax
+from gdlearn.graph import Graph, Table
+from gdlearn.language import core, lower, parse, syntax
 from gdlearn.matcher import Evaluator
+from gdlearn.matcher.decisions import match_rule
 from gdlearn.proofs import Prover
 from generators import pick, random_graph, random_program
 
@@ -70,6 +73,50 @@ def nested_program(rng, graph):
         interval = syntax.Interval(bound, None) if rng.random() < 0.7 else syntax.Interval(None, bound)
         rules.append(replace(rule, conditions=(replace(rule.conditions[0], interval=interval),)))
     return replace(program, rules=tuple(rules))
+
+
+def holds_by_enumeration(plan, graph, claim):
+    """Run the matcher on every graph that the claim covers: once, on all of them side by side."""
+    copies = [(sorted(nodes), sorted(edges)) for nodes, edges in Case(plan, graph, claim).covered_graphs()]
+    union = side_by_side(graph, copies)
+    if plan.target_kind == "node":
+        targets = np.flatnonzero(union.features.column("row") == claim.target)
+    elif plan.target_kind == "edge":
+        targets = np.flatnonzero(np.concatenate([edges for _, edges in copies]) == claim.target)
+    else:
+        targets = np.arange(len(copies)) * graph.n_graphs + claim.target
+    assert len(targets) == len(copies)
+    evaluator, label = Evaluator(union, (*plan.terms, core.Reading("row", Fraction(1), 0))), plan.default
+
+    def matches(rule):
+        return np.isin(targets, np.flatnonzero(match_rule(evaluator, rule)))
+
+    if claim.rule < len(plan.rules):
+        winner, label = plan.rules[claim.rule], plan.rules[claim.rule].label
+        pins = (core.Condition(x, len(plan.terms), node, node) for x, node in enumerate(claim.embedding))
+        if not matches(replace(winner, conditions=(*winner.conditions, *pins))).all():
+            return False
+    return not any(matches(rule).any() for rule in plan.rules[: claim.rule] if rule.label != label)
+
+
+def side_by_side(graph, copies):
+    """A collection of subgraphs, in which the feature `row` names the node that each node copies."""
+    rows, edge_rows, pairs, owners = [], [], [], []
+    for number, (nodes, edges) in enumerate(copies):
+        pairs += [[len(rows) + nodes.index(end) for end in ends(graph, edge)] for edge in edges]
+        rows, edge_rows, owners = rows + nodes, edge_rows + edges, owners + [number] * len(nodes)
+    table, parts = graph.features, 0 if graph.graph_index is None else graph.graph_index[rows]
+    columns = np.column_stack([*(table.column(name)[rows] for name in table.names), rows])
+    return Graph.from_edges(
+        pairs,
+        len(rows),
+        Table(columns, [*table.names, "row"], table.categories),
+        graph.label_codes[rows],
+        directed=graph.directed,
+        edge_features=graph.edge_features.take(np.array(edge_rows, dtype=int)),
+        class_names=graph.classes,
+        graph_index=np.array(owners) * graph.n_graphs + parts,
+    )
 
 
 def certificates(program, graph):

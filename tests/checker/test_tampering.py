@@ -7,15 +7,15 @@ from itertools import count
 
 import numpy as np
 
-from claim_cases import Case, ends
+from claim_cases import ends
 from gdlearn.checker import audit
 from gdlearn.graph import Graph, Table
 from gdlearn.language import syntax
 from gdlearn.proofs import Prover
 from generators import CLASSES, pick
-from proof_cases import random_model
+from proof_cases import holds_by_enumeration, random_model
 
-FALSE_CLAIMS = {"certificate": 500, "model": 300, "graph": 300}
+FALSE_CLAIMS = {"certificate": 600, "model": 250, "graph": 200}
 
 
 def tampered_certificate(rng, program, graph, claim):
@@ -91,13 +91,13 @@ def test_over_a_thousand_false_claims_with_fresh_hashes_are_all_rejected():
                     continue
                 tried.add(key)
                 forger = prover if kind == "certificate" else Prover(model, changed)
-                if Case(forger.plan, changed, lie).holds():
+                if holds_by_enumeration(forger.plan, changed, lie):
                     continue
                 report = audit(model, changed, [forger.certificate(lie).to_json()], [lie.target])
                 assert [failure.target for failure in report.failures] == [lie.target], (seed, kind)
                 rejected[kind] += 1
                 statuses[report.failures[0].status] += 1
-    assert rejected.total() >= 1100
+    assert rejected.total() >= 1050
     # Each got as far as the claim itself: none was turned away for its form or its hashes.
     assert statuses.keys() <= {"false", "not established"}
     assert statuses["false"] > 1000

@@ -10,13 +10,13 @@ from gdlearn.checker import Judge, Statement
 from gdlearn.graph import Graph
 from gdlearn.language import lower, parse
 from gdlearn.proofs import Prover
-from proof_cases import random_model
+from proof_cases import holds_by_enumeration, random_model
 
 
 def test_no_false_claim_is_accepted_and_no_true_claim_is_called_false():
     outcomes = Counter()
     for seed in range(1000, 1150):
-        program, graph = random_model(seed, 4, 5)
+        program, graph = random_model(seed, 5, 7)
         prover, rng = Prover(program, graph), np.random.default_rng(seed)
         judge = Judge(prover.plan, graph)
         claims = sorted(map(prover.claim, range(len(prover.winners))), key=lambda claim: -len(claim.edges))
@@ -27,7 +27,7 @@ def test_no_false_claim_is_accepted_and_no_true_claim_is_called_false():
             nodes |= {claim.target} if program.target_kind == "node" else set()
             case = Case(prover.plan, graph, claim).with_evidence(nodes, edges)
             verdict = judge.verdict(Statement(**vars(case.claim)))
-            outcomes[verdict.status, case.holds()] += 1
+            outcomes[verdict.status, holds_by_enumeration(*case)] += 1
             if verdict.status == "false":
                 nodes, edges = map(frozenset, verdict.counterexample)
                 assert case.is_counterexample(replace(claim, nodes=nodes, edges=edges))

@@ -6,12 +6,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from claim_cases import Case
 from gdlearn.graph import Graph
 from gdlearn.language import parse
 from gdlearn.proofs import Prover, duties, quantities, search
 from gdlearn.proofs import prover as prover_module
-from proof_cases import certificates, proved_and_audited, random_model
+from proof_cases import certificates, holds_by_enumeration, proved_and_audited, random_model
 
 ROOF = """gdl 1
 rule roof 0.99
@@ -37,11 +36,11 @@ def star(values):
 def test_claims_hold_on_every_graph_that_they_cover():
     kinds = Counter()
     for seed in range(3000, 3090):
-        program, graph = random_model(seed, 4, 5)
+        program, graph = random_model(seed, 5, 7)
         prover = Prover(program, graph)
         for claim in map(prover.claim, range(len(prover.winners))):
             assert claim.rule == prover.winners[claim.target]
-            assert Case(prover.plan, graph, claim).holds(), seed
+            assert holds_by_enumeration(prover.plan, graph, claim), seed
             kinds[program.target_kind, claim.rule == len(program.rules)] += 1
     assert len(kinds) == 6
 

@@ -22,6 +22,7 @@ from gdlearn.progress import Progress, silent
 if TYPE_CHECKING:
     from gdlearn.explanation import Explainer, Explanation
     from gdlearn.learning.summary import FitSummary
+    from gdlearn.proofs import Certificate
     from gdlearn.metrics import Metrics
     from gdlearn.propagation import Propagation
 
@@ -118,6 +119,24 @@ class GDLClassifier(Settings):
         a pair of ids, and one of graphs a number. Raises InputError if the graph has no such node.
         """
         return self._explainer(graph).explain(node, top_k, minimal)
+
+    def prove(
+        self,
+        graph: Graph,
+        nodes: Iterable[Hashable] | None = None,
+        minimal: bool = False,
+        *,
+        progress: Progress = silent,
+    ) -> list["Certificate"]:
+        """A certificate for every node, or for those with these ids, which `gdlearn.verify` can check.
+
+        `minimal` shrinks the evidence with Z3. A model of edges or graphs takes their numbers.
+        """
+        from gdlearn.api.proving import proofs
+        from gdlearn.proofs import Prover
+
+        prover = Prover(self.program_, _checked(graph))
+        return [certificate for _, certificate, _ in proofs(prover, nodes, minimal, progress)]
 
     def propagate(self, graph: Graph, **settings: Any) -> "Propagation":
         """Run the propagated mode, which has a bound on its Fidelity in place of certificates.

@@ -12,6 +12,8 @@ from gdlearn.cli.fit import fit
 from gdlearn.cli.metrics import metrics
 from gdlearn.cli.predict import predict
 from gdlearn.cli.propagate import propagate
+from gdlearn.cli.prove import prove
+from gdlearn.cli.verify import verify
 from gdlearn.errors import GDLearnError
 
 app = typer.Typer(
@@ -21,6 +23,8 @@ app.command()(demo)
 app.command()(fit)
 app.command()(predict)
 app.command()(explain)
+app.command()(prove)
+app.command()(verify)
 app.command()(export)
 app.command()(propagate)
 app.command()(metrics)

@@ -1,0 +1,208 @@
+"""Proving and verifying. Solvers are brought in here, so that the checker itself needs none."""
+
+import os
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gdlearn.checker import Judge, Report, Statement, Verdict, audit
+from gdlearn.checker.subgraph import Subgraph
+from gdlearn.errors import InputError
+from gdlearn.files import PathLike
+from gdlearn.graph import Graph
+from gdlearn.language import Program
+from gdlearn.progress import Progress, silent
+from gdlearn.proofs import Certificate, Claim, Prover
+
+if TYPE_CHECKING:
+    from gdlearn.api.classifier import GDLClassifier
+
+
+def proofs(
+    prover: Prover, nodes: Iterable[Hashable] | None, minimal: bool, progress: Progress
+) -> Iterator[tuple[Claim, Certificate, bool]]:
+    """Each claim, its certificate, and whether Z3 showed that its evidence is subset-minimal."""
+    rows = range(len(prover.winners)) if nodes is None else target_rows(prover.program, prover.graph, nodes)
+    for done, row in enumerate(rows, start=1):
+        claim = smaller = prover.claim(row)
+        finished = False
+        if minimal:
+            from gdlearn.solver.claims import minimise_claim
+
+            smaller, finished = minimise_claim(prover.plan, prover.graph, claim)
+        yield smaller, prover.certificate(smaller, "bounds" if smaller == claim else "solver"), finished
+        progress("Proving", done, len(rows))
+
+
+def verify(
+    model: "GDLClassifier",
+    graph: Graph,
+    certificates: Certificate | Iterable[Certificate | str | bytes] | PathLike,
+    *,
+    nodes: Iterable[Hashable] | None = None,
+    predictions: Any = None,
+    second_opinion: bool = False,
+    progress: Progress = silent,
+) -> Report:
+    """Check certificates against a model and a graph, trusting nothing in them.
+
+    Parameters
+    ----------
+    certificates
+        `Certificate` objects or lines of JSON, or the path of a file of such lines.
+    nodes : ids, optional
+        Check only these. By default every node needs a certificate. For a model that labels edges or
+        graphs, give their numbers.
+    predictions : optional
+        Labels that must equal the certificates': one a node as from `predict`, a mapping from ids, or the
+        path of a table as from ``gdlearn predict``.
+    second_opinion : bool
+        Also put each claim to Z3 and clingo.
+
+    Returns
+    -------
+    Report
+        True exactly when all is valid. It has `ok` and `failures`, and prints as a summary.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be read, a node is unknown, or the graph lacks a column that the model reads.
+        A bad certificate is a failure in the report, never an error.
+
+    Examples
+    --------
+    >>> from gdlearn import GDLClassifier
+    >>> model = GDLClassifier.from_text("gdl 1 rule hub 1 node x <degree: [2, ]> target node x default leaf")
+    >>> star = Graph.from_edges([(0, 1), (0, 2), (0, 3)], 4)
+    >>> verify(model, star, model.prove(star)).ok
+    True
+    >>> verify(model, star, model.prove(star, nodes=[0, 1, 2])).failures[0].status
+    'missing'
+    """
+    if not isinstance(graph, Graph) or not hasattr(type(model), "program_"):
+        given = f"{type(model).__name__} and {type(graph).__name__}"
+        raise InputError(f"verify takes a GDLClassifier and a Graph, not {given}")
+    program, solvers = model.program_, _Solvers(graph, second_opinion)
+    subset = None if nodes is None else target_rows(program, graph, nodes)
+    if subset == []:
+        raise InputError("the list of nodes to verify is empty; leave it out to verify them all")
+    delivered = None if predictions is None else _delivered(program, graph, predictions)
+    lines = _lines(certificates)
+    report = audit(program, graph, _counted(lines, progress), subset, delivered, solvers.review)
+    report.notes += solvers.notes()
+    if delivered is not None and report.ok:
+        report.notes.append(f"The predictions give the proved label to all {report.n_asked:,}.")
+    return report
+
+
+def target_rows(program: Program, graph: Graph, names: Iterable[Hashable]) -> list[int]:
+    """The distinct rows of some node ids, or of some edges' or graphs' numbers."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise InputError(f"nodes must be a list of ids, such as [{names!r}]")
+    return list(dict.fromkeys(_target_row(program, graph, name) for name in names))
+
+
+def _target_row(program: Program, graph: Graph, name: Hashable) -> int:
+    if program.target_kind == "node" and isinstance(name, Hashable):
+        return graph.row_of(name)
+    if isinstance(name, Integral) and 0 <= int(name) < _count_targets(program, graph):
+        return int(name)
+    raise InputError(f"the graph has no {program.target_kind} {name!r}")
+
+
+def _count_targets(program: Program, graph: Graph) -> int:
+    return {"node": graph.n_nodes, "edge": graph.n_edges, "graph": graph.n_graphs}[program.target_kind]
+
+
+def _delivered(program: Program, graph: Graph, predictions: Any) -> dict[int, list[str]]:
+    if isinstance(predictions, str | os.PathLike):
+        from gdlearn.api.delivered import read_predictions
+
+        kind = program.target_kind
+        targets = graph.node_ids if kind == "node" else range(_count_targets(program, graph))
+        return read_predictions(Path(predictions), kind, targets, program.classes)
+    if isinstance(predictions, Mapping):
+        return {_target_row(program, graph, name): [str(label)] for name, label in predictions.items()}
+    if not isinstance(predictions, Iterable):
+        raise InputError(f"predictions must be labels or a path, not {type(predictions).__name__}")
+    labels, expected = list(predictions), _count_targets(program, graph)
+    if len(labels) != expected:
+        raise InputError(f"there are {len(labels):,} predictions for {expected:,} {program.target_kind}s")
+    return {row: [str(label)] for row, label in enumerate(labels)}
+
+
+def _lines(certificates: Certificate | Iterable[Certificate | str | bytes] | PathLike) -> list[str | bytes]:
+    if isinstance(certificates, str | os.PathLike):
+        try:
+            return [*Path(certificates).read_bytes().splitlines()]
+        except OSError as error:
+            raise InputError(f"cannot read the proofs {certificates!s:.200}: {error.strerror}") from error
+    items = certificates if isinstance(certificates, Iterable) else [certificates]
+    return list(map(_line, items))
+
+
+def _line(certificate: object) -> str | bytes:
+    if isinstance(certificate, str | bytes):
+        return certificate
+    if not isinstance(certificate, Certificate):
+        raise InputError(f"expected a Certificate or a line of JSON, not {type(certificate).__name__}")
+    try:
+        return certificate.to_json()
+    except (TypeError, ValueError, RecursionError):
+        return "null"  # the checker reports it, as it does any damaged line
+
+
+def _counted(lines: list[str | bytes], progress: Progress) -> Iterator[str | bytes]:
+    for done, line in enumerate(lines, start=1):
+        yield line
+        progress("Verifying", done, len(lines))
+
+
+class _Solvers:
+    """Z3's word on certificates of the solver kind, and both solvers' second opinions."""
+
+    def __init__(self, graph: Graph, second_opinion: bool) -> None:
+        self.graph, self.second_opinion = graph, second_opinion
+        self.answers: dict[str, Counter[str]] = {"Z3": Counter(), "clingo": Counter()}
+        self.resting_on_z3 = 0
+
+    def review(self, judge: Judge, statement: Statement, kind: str, verdict: Verdict) -> Verdict:
+        needs_z3 = kind == "solver" and verdict.status == "not established"
+        if verdict.status == "false" or not (needs_z3 or self.second_opinion):
+            return verdict
+        from gdlearn.asp import claims as asp
+        from gdlearn.solver import claims as smt
+
+        question = (judge.plan, self.graph, Claim(**vars(statement)))
+        decisions = {"Z3": smt.decide_claim(*question)}
+        if self.second_opinion:
+            decisions["clingo"] = asp.decide_claim(*question)
+        for name, decision in decisions.items():
+            self.answers[name][decision.status] += 1
+        for name, decision in decisions.items():
+            if decision.status == "false":
+                found = Subgraph(judge.inputs, decision.nodes, decision.edges)
+                if judge.covers(statement, found) and (reason := judge.failure_on(found, statement)):
+                    return Verdict(
+                        "false", f"on a graph that {name} found, {reason}", (found.nodes, found.edges)
+                    )
+                return Verdict("not established", f"{name} calls it false, on a graph where it is not")
+        if verdict.status == "valid":
+            return verdict
+        if decisions["Z3"].status == "unknown":
+            return Verdict("not established", f"{verdict.reason}, and {decisions['Z3'].reason}")
+        if not needs_z3:
+            return Verdict("not established", f"{verdict.reason}; Z3 proves it, but its kind is not 'solver'")
+        self.resting_on_z3 += 1
+        return Verdict("valid")
+
+    def notes(self) -> list[str]:
+        notes = [f"Claims that rest on Z3, since bounds cannot confirm them: {self.resting_on_z3:,}."]
+        return notes * bool(self.resting_on_z3) + [
+            f"Second opinion of {name}: {n['holds']:,} hold, {n['false']:,} false, {n['unknown']:,} undecided."
+            for name, n in self.answers.items()
+            if self.second_opinion
+        ]
