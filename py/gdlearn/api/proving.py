@@ -195,7 +195,7 @@ class _Solvers:
         if decisions["Z3"].status == "unknown":
             return Verdict("not established", f"{verdict.reason}, and {decisions['Z3'].reason}")
         if not needs_z3:
-            return Verdict("not established", f"{verdict.reason}; Z3 proves it, but its kind is not 'solver'")
+            return Verdict("not established", f"{verdict.reason}; Z3 proves it, but its kind is 'bounds'")
         self.resting_on_z3 += 1
         return Verdict("valid")
 
