@@ -117,7 +117,7 @@ def test_both_solvers_agree_with_the_checker():
     report = gdlearn.verify(MODEL, GRAPH, MODEL.prove(GRAPH), second_opinion=True)
     assert report
     assert report.notes == [
-        f"Second opinion of {name}: 6 hold, 0 false, 0 undecided." for name in ("Z3", "clingo")
+        f"Second opinion of {name}: 6 hold, 0 false, 0 unknown." for name in ("Z3", "clingo")
     ]
 
 

@@ -202,7 +202,7 @@ class _Solvers:
     def notes(self) -> list[str]:
         notes = [f"Claims that rest on Z3, since bounds cannot confirm them: {self.resting_on_z3:,}."]
         return notes * bool(self.resting_on_z3) + [
-            f"Second opinion of {name}: {n['holds']:,} hold, {n['false']:,} false, {n['unknown']:,} undecided."
+            f"Second opinion of {name}: {n['holds']:,} hold, {n['false']:,} false, {n['unknown']:,} unknown."
             for name, n in self.answers.items()
             if self.second_opinion
         ]

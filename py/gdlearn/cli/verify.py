@@ -1,5 +1,6 @@
 """`gdlearn verify`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -47,6 +48,8 @@ def verify(
             second_opinion=second_opinion,
             progress=progress,
         )
-    print(report)
+    # A name that the terminal cannot show must not cost the verdict.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(str(report).encode(encoding, "backslashreplace").decode(encoding))
     if not report:
         raise typer.Exit(1)
