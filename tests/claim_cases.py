@@ -1,13 +1,16 @@
 """Small random claims, and their truth by running the matcher on every graph that they cover."""
 
+import json
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, combinations, permutations
 
 import numpy as np
 
+from gdlearn.checker import Judge
 from gdlearn.graph import Graph
-from gdlearn.language import core, lower
+from gdlearn.language import core, lower, parse
 from gdlearn.matcher import Evaluator, winning_rules
 from gdlearn.matcher.decisions import candidates, match_rule
 from gdlearn.proofs.claim import Claim
@@ -115,3 +118,78 @@ def ends(graph, edge):
 
 def subsets(items):
     return chain.from_iterable(combinations(sorted(items), size) for size in range(len(items) + 1))
+
+
+def case_of(rules, graph, target=0, edges=(), rule=0):
+    """A claim about one node under a model with single-node rules."""
+    plan = lower(parse(f"gdl 1 resolution 0.001 {rules} default other"))
+    nodes = {target, *chain.from_iterable(ends(graph, edge) for edge in edges)}
+    embedding = (target,) * (rule < len(plan.rules))
+    return Case(plan, graph, Claim(target, rule, embedding, frozenset(nodes), frozenset(edges)))
+
+
+def rule_of(condition):
+    return f"rule first 0.9 node x {condition} target node x"
+
+
+def star(features, **options):
+    size = len(next(iter(features.values())))
+    return Graph.from_edges([(0, leaf) for leaf in range(1, size)], size, features, **options)
+
+
+def exact_cases():
+    """Claims that hold with no room at all, each with the same claim one last digit further."""
+    small = star({"f": [0, 1, 0, 0]})
+    wide = star({"f": [0, 2.0**70, 2.0**70 + 2**18, -3.5]})
+    tiny = star({"f": [0, 1e-9, 2.675e-9, 1e-300]})
+    hub = star({"f": [3] + [1, 2] * 10})
+    for graph, edges, scale, condition, tight, beyond in [
+        (small, [0], "", "agg(x, f, mean, [{}, ])", "0.333333", "0.333334"),
+        (small, [0, 1, 2], "", "agg(x, mean({{f}}, self), mean, [, {}])", "0.166", "0.165"),
+        (wide, [0, 1], "scale f 1", "agg(x, f, sum, [{}, ])", 2**71 + 2**18 - 3, 2**71 + 2**18 - 2),
+        (wide, [0], "scale f 1", "agg(x, f, mean, [, {}])", 2**70 + 2**17, 2**70 + 2**17 - 1),
+        (tiny, [0], "scale f 1e-12", "agg(x, f, max, [, {}])", "2.675e-9", "2.674e-9"),
+        (hub, [], "scale f 1", "agg(x, f, mean, [{}, ], self)", "1", "2"),
+        (hub, [], "", "agg(x, {{f > 1}}, mean, [{}, ], self)", "0.09", "0.091"),
+    ]:
+        scale = scale or "scale f 0.000001"
+        yield [case_of(f"{scale} {rule_of(condition.format(b))}", graph, 0, edges) for b in (tight, beyond)]
+
+
+def awkward_text_case():
+    """Names that would break out of a comment or a string, and two that differ only after a NUL."""
+    name, level = 'f"|\\\n(assert false) :- . %* é', "a\0b"
+    graph = star({name: [level, level, "a\0c"]}, node_ids=["\n(assert false)\n:- .", "%*", "|\\"])
+    member = f"{json.dumps(name)} = {json.dumps(level)}"
+    return case_of(rule_of(f"agg(x, {{{member}}}, mean, [1, ], self)"), graph)
+
+
+@cache
+def topic_case(shape, depth):
+    """A lead of nested means over seven sets of 30 words, on 20 optional edges, with the best bound that
+    the checker can confirm."""
+    pairs = {
+        "star": [(0, leaf) for leaf in range(1, 21)],
+        "spider": [(max(0, leaf - 10), leaf) for leaf in range(1, 21)],
+        "tree": [((leaf - 1) // 4, leaf) for leaf in range(1, 21)],
+        "clique": list(combinations(range(7), 2))[:20],
+    }[shape]
+    size = 1 + max(map(max, pairs))
+    words = np.random.default_rng(1).random((size, 7, 30)) < np.array([0.07] + [0.03] * 6)[:, None]
+    words[0, 0, :5] = True
+    sets = [f"set s{c} = {{{', '.join(f'f{30 * c + word}' for word in range(30))}}}" for c in range(7)]
+    header = f"{' '.join(sets)} siblings topics = {{{', '.join(f's{c}' for c in range(7))}}}"
+    graph, term = (
+        Graph.from_edges(pairs, size, words.reshape(size, -1)),
+        "mean(" * depth + "s0" + ", self)" * depth,
+    )
+
+    def case(bound):
+        return case_of(f"{header} {rule_of(f'lead(x, {term}, topics, [{bound}e-3, ])')}", graph)
+
+    def unconfirmed(bound):
+        plan, _, claim = case(bound)
+        return Judge(plan, graph).verdict(claim).status != "valid"
+
+    bounds = range(-4000, 8000)
+    return case(bounds[bisect_left(bounds, True, key=unconfirmed) - 1])
