@@ -11,8 +11,9 @@ from gdlearn.language import Program, lower
 from gdlearn.learning.assembly import draft_program, finished_program, rule_records
 from gdlearn.learning.columns import FeatureKinds, feature_kinds
 from gdlearn.learning.examples import rank_terms
-from gdlearn.learning.guide import fit_guide
+from gdlearn.learning.guide import Guide, fit_guide
 from gdlearn.learning.members import candidate_members
+from gdlearn.learning.numerics import one_hot
 from gdlearn.learning.search.beam import Beam
 from gdlearn.learning.search.growth import grow, opening_list
 from gdlearn.learning.search.optimising import optimise
@@ -43,11 +44,11 @@ def learn(
         kinds = feature_kinds(graph.features)
         task.clock.allow(0.35)
         guide = fit_guide(task, kinds)
-        rows = _examples(task)
+        rows, targets = _examples(task), _targets(task, guide)
         search = _search_exactly if settings.exact else _search
-        program, steps = search(task, kinds, guide.probabilities, rows)
+        program, steps = search(task, kinds, targets, rows)
     winners = winning_rules(lower(program), graph)
-    program = finished_program(task, program, winners, guide.probabilities)
+    program = finished_program(task, program, winners, targets)
     predicted = np.array([task.classes.index(label) for label in program.outcomes])[winners]
     return program, FitSummary(
         guide=guide.weights,
@@ -64,6 +65,14 @@ def learn(
 def _examples(task: Task) -> Ints:
     """A random sample of the nodes, in random order."""
     return task.random("examples").permutation(task.graph.n_nodes)[:MAX_EXAMPLES]
+
+
+def _targets(task: Task, guide: Guide) -> Floats:
+    """The guide's distributions, moved toward the given labels as far as those are predictable at all."""
+    targets, labelled = guide.probabilities.copy(), task.given != UNKNOWN
+    trust = guide.accuracy**0.5
+    targets[labelled] += trust * (one_hot(task.given[labelled], len(task.classes)) - targets[labelled])
+    return targets
 
 
 def _costs(guide: Floats) -> Ints:

@@ -48,7 +48,7 @@ class ClassSets:
 
 
 def smoothings(task: Task) -> list[Smoothing]:
-    steps = task.settings.max_steps if task.graph.n_edges else 0
+    steps = task.steps
     return [Smoothing(depth) for depth in range(steps + 1)] + [Smoothing(1, include_self=False)] * (steps > 0)
 
 

@@ -33,6 +33,11 @@ class Task:
     clock: Clock
     progress: Progress
 
+    @property
+    def steps(self) -> int:
+        """How many edges away a term may look."""
+        return self.settings.max_steps if self.graph.n_edges else 0
+
     def random(self, purpose: str) -> np.random.Generator:
         """A stream of its own for each purpose, so that no stage disturbs another's draws."""
         return np.random.default_rng([self.seed, *purpose.encode()])

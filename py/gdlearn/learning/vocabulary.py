@@ -42,7 +42,7 @@ class Vocabulary:
 
 
 def build_vocabulary(task: Task, candidates: Candidates, sets: ClassSets, guide: Floats) -> Vocabulary:
-    steps = task.settings.max_steps if task.graph.n_edges else 0
+    steps = task.steps
     families = []
     if sets.sets:
         near = [each for each in smoothings(task) if each.depth <= max(sets.smoothing.depth, 1)]

@@ -1,7 +1,5 @@
 """Trees on columns and their aggregates, for thresholds and interactions that a linear model misses."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from gdlearn.arrays import Floats, Ints
@@ -10,53 +8,60 @@ from gdlearn.learning.columns import FeatureKinds, standardised
 from gdlearn.learning.numerics import averaging, one_hot
 from gdlearn.learning.task import Task
 
-TREES = 60
-MAX_TRAINING_ROWS = 10_000
+TREES = 50
+MAX_TRAINING_ROWS = 5_000
+ROWS_PER_LEAF_MEMBER = 150
+MAX_LEAF_SIZE = 6
 
 
-def forest(task: Task, kinds: FeatureKinds) -> Callable[[Ints], dict[str, Floats]]:
+def raw_columns(task: Task, kinds: FeatureKinds) -> Floats:
+    columns = [standardised(kinds.marks[:, [each]].toarray().ravel()) for each in range(len(kinds.presence))]
+    columns += [standardised(task.graph.features.column(name)) for name in kinds.measures]
+    return np.array(columns, dtype=np.float32).reshape(len(columns), task.graph.n_nodes).T
+
+
+def tree_inputs(task: Task, columns: Floats) -> Floats:
+    """The columns, degrees and edge totals, and the neighbours' means of them all."""
+    neighbours = task.neighbours(include_self=False)
+    degree = np.log1p(np.diff(neighbours.indptr))
+    own = np.column_stack([columns, degree, *_edge_totals(task)]).astype(np.float32)
+    nearby = averaging(neighbours) @ own
+    return np.column_stack([own, nearby, averaging(neighbours) @ nearby[:, columns.shape[1]]])
+
+
+def forest(task: Task, name: str, fixed: Floats, given: Ints) -> dict[str, Floats]:
+    """A labelled node is judged only by the trees that were grown without it."""
     task.clock.check()
     # Importing scikit-learn takes as long as the rest of a small fit.
     from sklearn.tree import DecisionTreeClassifier
 
-    neighbours = task.neighbours(include_self=False)
-    mean = averaging(neighbours)
-    own = [standardised(column.toarray().ravel()) for column in kinds.marks.T]
-    own += [standardised(task.graph.features.column(name)) for name in kinds.measures]
-    own += _edge_totals(task) if task.settings.max_steps else []
-    fixed = np.column_stack([*own, np.diff(neighbours.indptr) * min(task.settings.max_steps, 1)]).astype(
-        np.float32
-    )
-    fixed = np.hstack([fixed, mean @ fixed]) if task.settings.max_steps else fixed
-
-    def fit(given: Ints) -> dict[str, Floats]:
-        n_classes, random = len(task.classes), task.random("forest")
+    n_classes, random = len(task.classes), task.random("forest")
+    inputs = fixed
+    if task.steps:
         # A node is not its own neighbour, so its label is not among its inputs.
-        counts = neighbours @ one_hot(given, n_classes) * min(task.settings.max_steps, 1)
-        inputs = np.hstack(
-            [fixed, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)], dtype=np.float32
-        )
-        rows = random.permutation(np.flatnonzero(given != UNKNOWN))[:MAX_TRAINING_ROWS]
-        votes = np.zeros((len(given), n_classes), dtype=np.float32)
-        for seed in random.integers(2**31, size=TREES):
-            task.clock.check()
-            tree = DecisionTreeClassifier(
-                max_features=0.35, min_samples_leaf=1 + len(rows) // 500, random_state=seed
-            )
-            drawn = random.choice(rows, len(rows))
-            tree.fit(inputs[drawn], given[drawn], check_input=False)
-            votes[:, tree.classes_] += tree.predict_proba(inputs, check_input=False)
-        return {"trees on columns and their aggregates": votes / TREES}
-
-    return fit
+        counts = task.neighbours(include_self=False) @ one_hot(given, n_classes)
+        inputs = np.hstack([fixed, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)])
+    inputs = np.ascontiguousarray(inputs, dtype=np.float32)
+    rows = np.flatnonzero(given != UNKNOWN)
+    leaf_size = min(1 + len(rows) // ROWS_PER_LEAF_MEMBER, MAX_LEAF_SIZE)
+    votes = np.full((len(given), n_classes), 1e-3, dtype=np.float32)
+    for seed in random.integers(2**31, size=TREES):
+        task.clock.check()
+        tree = DecisionTreeClassifier(max_features=0.3, min_samples_leaf=leaf_size, random_state=seed)
+        drawn, copies = np.unique(random.choice(rows, min(len(rows), MAX_TRAINING_ROWS)), return_counts=True)
+        tree.fit(inputs[drawn], given[drawn], copies.astype(np.float64), check_input=False)
+        vote = tree.predict_proba(inputs, check_input=False)
+        vote[drawn] = 0
+        votes[:, tree.classes_] += vote
+    return {name: votes / votes.sum(axis=1, keepdims=True)}
 
 
 def _edge_totals(task: Task) -> list[Floats]:
-    """The number of a node's edges and the total of each edge column, in each direction."""
+    """The number of a node's edges and the total of each edge column that varies, in each direction."""
     graph, table = task.graph, task.graph.edge_features
     columns = [np.nan_to_num(table.column(name)) for name in table.names if name not in table.categories]
     totals = []
-    for weights in [np.ones(graph.n_edges), *columns]:
+    for weights in [np.ones(graph.n_edges), *(each for each in columns if each.min() < each.max())]:
         leaving, arriving = (
             np.bincount(ends, weights, graph.n_nodes) for ends in (graph.sources, graph.targets)
         )

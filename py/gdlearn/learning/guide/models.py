@@ -9,30 +9,40 @@ import numpy as np
 from gdlearn.arrays import Floats, Ints, Rows
 from gdlearn.graph import UNKNOWN
 from gdlearn.learning.columns import FeatureKinds
-from gdlearn.learning.guide.forest import forest
-from gdlearn.learning.guide.views import diffuse, feature_views, symmetric_walk
+from gdlearn.learning.guide.forest import forest, raw_columns, tree_inputs
+from gdlearn.learning.guide.views import View, diffuse, feature_views, symmetric_walk
 from gdlearn.learning.numerics import TINY, one_hot, softmax
 from gdlearn.learning.task import Task
 
 Model: TypeAlias = Callable[[Ints], dict[str, Floats]]
 
-PENALTIES = (1.0, 10.0)
 SELF_TRAINING_ROUNDS = 3
 CONFIDENT_SHARE = 0.9
 PSEUDO_LABEL_WEIGHT = 4.0
 MAX_PSEUDO_LABELS = 6_000
 SHARPNESS = 2.5
-MAX_FOREST_COLUMNS = 200
+MAX_FOREST_COLUMNS = 100
+MIN_LABELS_FOR_WIDE_FOREST = 300
+FOREST_AXES = 16
 
 
 def portfolio(task: Task, kinds: FeatureKinds, proportions: Floats | None) -> Iterator[Model]:
     """The cheapest model comes first, so that any time limit leaves one."""
     walk = symmetric_walk(task)
     yield partial(_propagation, walk, len(task.classes), proportions)
-    for name, view in feature_views(task, kinds, walk):
-        yield partial(_linear, task, name, view, proportions)
-    if len(kinds.presence) + len(kinds.measures) <= MAX_FOREST_COLUMNS:
-        yield forest(task, kinds)
+    view = None
+    for view in feature_views(task, kinds, walk):
+        yield partial(_linear, task, view, proportions)
+    few_columns = len(kinds.presence) + len(kinds.measures) <= MAX_FOREST_COLUMNS
+    # On a wide table, trees need many labels to compete.
+    if few_columns or (task.given != UNKNOWN).sum() >= MIN_LABELS_FOR_WIDE_FOREST:
+        columns = raw_columns(task, kinds) if few_columns or view is None else view.rows[:, :FOREST_AXES]
+        if columns.size:
+            yield partial(
+                forest, task, "trees on features", tree_inputs(task, columns) if task.steps else columns
+            )
+        if task.steps:
+            yield partial(forest, task, "trees on structure", tree_inputs(task, columns[:, :0]))
 
 
 def rescaled(probabilities: Floats, proportions: Floats | None) -> Floats:
@@ -52,20 +62,18 @@ def _propagation(walk: Rows, n_classes: int, proportions: Floats | None, given: 
     return {"label propagation": rescaled(rescaled(mass, None), proportions)}
 
 
-def _linear(
-    task: Task, name: str, view: Floats, proportions: Floats | None, given: Ints
-) -> dict[str, Floats]:
+def _linear(task: Task, view: View, proportions: Floats | None, given: Ints) -> dict[str, Floats]:
     """Ridge regression, alone and after training on its own confident predictions."""
     n_classes = len(task.classes)
     labelled, unlabelled = np.flatnonzero(given != UNKNOWN), np.flatnonzero(given == UNKNOWN)
     pool = task.random("self-training").permutation(unlabelled)[:MAX_PSEUDO_LABELS]
-    known, others = view[labelled], view[pool]
+    known, others = view.rows[labelled], view.rows[pool]
     targets = one_hot(given[labelled], n_classes)
     frequencies = targets.mean(axis=0)
     gram, moment = known.T @ known, known.T @ (targets - frequencies)
     pool_gram = others.T @ others
     weight = np.float32(min(1, PSEUDO_LABEL_WEIGHT * len(labelled) / (CONFIDENT_SHARE * len(pool) + 1)))
-    identity = np.eye(view.shape[1], dtype=np.float32)
+    identity = np.eye(view.rows.shape[1], dtype=np.float32)
 
     def predict(rows: Floats, coefficients: Floats) -> Floats:
         scores = rows @ coefficients
@@ -73,10 +81,10 @@ def _linear(
         return rescaled(softmax(logits + np.log(frequencies + TINY)), proportions)
 
     results = {}
-    for penalty in PENALTIES:
+    for penalty in view.penalties:
         task.clock.check()
         coefficients = np.linalg.solve(gram + penalty * identity, moment)
-        results[f"{name}, penalty {penalty:g}"] = predict(view, coefficients)
+        results[f"{view.name}, penalty {penalty:g}"] = predict(view.rows, coefficients)
         for _ in range(SELF_TRAINING_ROUNDS if len(pool) > n_classes else 0):
             guesses = _confident(predict(others, coefficients))
             doubtful = others[guesses == UNKNOWN]
@@ -86,7 +94,7 @@ def _linear(
                 gram + weight * (pool_gram - doubtful.T @ doubtful) + penalty * identity,
                 moment + weight * (others.T @ pseudo),
             )
-        results[f"{name}, penalty {penalty:g}, self-trained"] = predict(view, coefficients)
+        results[f"{view.name}, penalty {penalty:g}, self-trained"] = predict(view.rows, coefficients)
     return results
 
 

@@ -20,7 +20,7 @@ LEAST_WEIGHT = 0.01
 
 @dataclass(frozen=True)
 class Guide:
-    """`probabilities` has a row a node; a labelled node's row is its label.
+    """`probabilities` has a row a node.
 
     `accuracy` is on the validation labels, or cross-validated; the same labels chose `weights`.
     """
@@ -55,10 +55,7 @@ def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
         ]
         return sum(parts[1:], parts[0])
 
-    probabilities = blend(everywhere)
-    labelled = task.given != UNKNOWN
-    probabilities[labelled] = one_hot(task.given[labelled], len(task.classes))
-    return Guide(probabilities, weights, float((blend(held_out).argmax(axis=1) == truth).mean()))
+    return Guide(blend(everywhere), weights, float((blend(held_out).argmax(axis=1) == truth).mean()))
 
 
 def _proportions(task: Task, truth: Ints, validated: bool) -> Floats | None:

@@ -1,7 +1,7 @@
 """Low-rank views of the features. None depends on a label, so all folds share them."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,8 +16,17 @@ BASE_RANK = 256
 VIEW_RANKS = (128, 32)
 RESTARTS = (0.1, 0.25)
 DIFFUSION_STEPS = 10
+NEIGHBOUR_WEIGHT = 0.5
 POWER_ITERATIONS = 2
 MAX_ROWS_FOR_AXES = 30_000
+
+
+class View(NamedTuple):
+    """A row a node, of length about 1, and the ridge penalties that suit it."""
+
+    name: str
+    rows: Floats
+    penalties: tuple[float, ...]
 
 
 def symmetric_walk(task: Task) -> Rows:
@@ -38,28 +47,29 @@ def diffuse(walk: Rows, signal: Floats, restart: float, clock: Clock | None = No
     return spread
 
 
-def feature_views(task: Task, kinds: FeatureKinds, walk: Rows) -> Iterator[tuple[str, Floats]]:
-    """Named matrices with a row a node and rows of length about 1."""
+def feature_views(task: Task, kinds: FeatureKinds, walk: Rows) -> Iterator[View]:
     if not kinds.presence and not kinds.measures:
         return
-    base = _compressed(_weighted_features(task, kinds), task)
-    steps = task.settings.max_steps if task.graph.n_edges else 0
-    for restart in RESTARTS if steps > 1 else ():
+    base = _compressed(_weighted_features(task, kinds, by_rarity=True), task)
+    for restart in RESTARTS if task.steps > 1 else ():
         axes = _principal(diffuse(walk, base, restart, task.clock), max(VIEW_RANKS))
         for rank in sorted({min(rank, axes.shape[1]) for rank in VIEW_RANKS}, reverse=True):
             directions = unit_rows(axes[:, :rank]) if rank > min(VIEW_RANKS) / 2 else axes[:, :rank]
-            yield f"features diffused with restart {restart}, rank {rank}", _centred(directions)
-    own = _centred(base)
-    yield "own features", own
-    if steps:
-        nearby = _centred(
-            _principal(averaging(task.neighbours(include_self=False)) @ own, min(VIEW_RANKS) * 2)
-        )
-        yield "own and neighbours' features", np.hstack([own[:, : max(VIEW_RANKS)], nearby]) * np.float32(0.7)
+            yield View(
+                f"features diffused with restart {restart}, rank {rank}", _centred(directions), (1, 10)
+            )
+    own = _centred(
+        _compressed(_weighted_features(task, kinds, by_rarity=False), task) if kinds.presence else base
+    )
+    if task.steps:
+        nearby = averaging(task.neighbours(include_self=False)) @ _centred(base)[:, : max(VIEW_RANKS) // 2]
+        both = np.hstack([own[:, : max(VIEW_RANKS)], _centred(nearby) * np.float32(NEIGHBOUR_WEIGHT)])
+        yield View("own and neighbours' features", both, (0.2, 2))
+    yield View("own features", own, (0.2, 2))
 
 
-def _weighted_features(task: Task, kinds: FeatureKinds) -> Any:
-    """TF-IDF for marks beside standardised measures, each block weighted by its entries a node."""
+def _weighted_features(task: Task, kinds: FeatureKinds, by_rarity: bool) -> Any:
+    """Marks, as TF-IDF if `by_rarity`, beside standardised measures, each block weighted by its entries a node."""
     size = task.graph.n_nodes
     marks = kinds.marks.copy()
     holders = np.diff(marks.indptr)
@@ -67,7 +77,7 @@ def _weighted_features(task: Task, kinds: FeatureKinds) -> Any:
     # Columns in wildly different units are brought together; word counts and weights stay as they are.
     typical = np.median(largest) if marks.nnz else 1.0
     unit = np.clip(typical, largest / 10, largest * 10)
-    marks.data *= np.repeat((np.log((1 + size) / (1 + holders)) + 1) / unit, holders)
+    marks.data *= np.repeat((np.log((1 + size) / (1 + holders)) * by_rarity + 1) / unit, holders)
     lengths = np.sqrt(np.bincount(marks.indices, marks.data**2, size))
     marks.data /= lengths[marks.indices] + TINY
     words = sparse.csr_array(marks, dtype=np.float32)
