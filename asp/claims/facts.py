@@ -7,7 +7,7 @@ from itertools import count
 from gdlearn.asp.claims.raw import RawData
 from gdlearn.asp.claims.sums import Addend, Form, Sums, constant, span, times
 from gdlearn.circuits import Question, gates
-from gdlearn.circuits.gates import ONE, TRUE, Member, Part
+from gdlearn.circuits.gates import ONE, TRUE, Member, Part, whole
 
 
 def claim_facts(question: Question) -> list[str]:
@@ -60,6 +60,14 @@ class _Writer:
         self._facts.append(f"comparison({flag},{self._sums.sum(form)}).")
         return flag
 
+    def _negation(self, flag: int) -> int:
+        negation = next(self._new_flags)
+        self._facts.append(f"negation({negation},{flag}).")
+        return negation
+
+    def _require(self, form: Form, flag: int) -> None:
+        self._facts.append(f"required({self._sums.sum(form)},{flag}).")
+
     def _nonnegative(self, parts: tuple[Part, ...]) -> int:
         """Compare members, not their aggregate's digits, where that can be done: clingo does far better.
 
@@ -69,25 +77,44 @@ class _Writer:
         others = [(g, factor, self._gates[n]) for g, factor, n in parts if (g, n) != (TRUE, ONE)]
         match others:
             case [(gates.TRUE, 1, gates.Mean() as mean)]:
-                return self._comparison(self._excess(mean, bound))
+                return self._comparison(self._excess([(1, mean)], bound))
             case [(gates.TRUE, 1, gates.Mean() as own), (gates.TRUE, -1, gates.Mean() as rival)] if [
                 member.guard for member in own.members
             ] == [member.guard for member in rival.members]:
                 # Rounding two means moves their difference by less than 1, so it seldom matters.
-                against = times(-1, self._excess(rival, 0))
-                surely = self._comparison([*self._excess(own, bound), *against])
-                possibly = self._comparison([*self._excess(own, bound - 1), *against, *constant(-1)])
+                excess = self._excess([(1, own), (-1, rival)], bound)
+                size = self._form(Part(member.guard, 1, ONE) for member in own.members)
+                surely, possibly = self._comparison(excess), self._comparison([*excess, *size, *constant(-1)])
                 exactly = self._comparison(self._form(parts))
                 return self._join("some", [surely, self._join("every", [possibly, exactly])])
         return self._comparison(self._form(inner for part in parts for inner in self._opened(part)))
 
-    def _excess(self, mean: gates.Mean, bound: int) -> Form:
-        """`gain * value - bound` for each member: in all, 0 or more exactly if the mean reaches `bound`."""
-        return self._form(
-            part
-            for guard, number in mean.members
-            for part in (Part(guard, mean.gain, number), Part(guard, -bound, ONE))
-        )
+    def _excess(self, means: list[tuple[int, gates.Mean]], bound: int) -> Form:
+        """By how much the members exceed `bound` in all, in a signed sum of means that have the same guards."""
+        excess = []
+        for index, (guard, first) in enumerate(means[0][1].members):
+            parts = [whole(mean.members[index].number, sign * mean.gain) for sign, mean in means]
+            form = [*self._form(parts), *constant(-bound)]
+            if guard != TRUE and not isinstance(self._gates[first], gates.Leaf | gates.One):
+                form = self._by_sign(form)
+            excess += [Addend(guard, factor, digits) for _, factor, digits in form]
+        return excess
+
+    def _by_sign(self, form: Form) -> Form:
+        """The same value as a gain less a loss, one of them 0. Only so does clingo see which members help."""
+        low, high = span(form)
+        gain, loss = self._sums.unknown("gain", 0, max(high, 0)), self._sums.unknown("loss", 0, max(-low, 0))
+        helps = self._comparison(form)
+        hurts = self._negation(helps)
+        for side, value, applies, vanishes in (
+            (gain, form, helps, hurts),
+            (loss, times(-1, form), hurts, helps),
+        ):
+            gap = [*side, *times(-1, value)]
+            self._require(gap, TRUE)
+            self._require(times(-1, gap), applies)
+            self._require(times(-1, side), vanishes)
+        return [*gain, *times(-1, loss)]
 
     def _opened(self, part: Part) -> list[Part]:
         gate = self._gates[part.number]
@@ -140,9 +167,8 @@ class _Writer:
         attained = []
         for guard, number in members:
             gap = [*largest, *times(-1, self._number(number))]
-            self._facts.append(f"required({self._sums.sum(gap)},{guard}).")
+            self._require(gap, guard)
             attained.append(self._join("every", [guard, self._comparison(times(-1, gap))]))
-        nobody = next(self._new_flags)
-        self._facts.append(f"negation({nobody},{self._join('some', [member.guard for member in members])}).")
+        nobody = self._negation(self._join("some", [member.guard for member in members]))
         self._facts.append(f"asserted({self._join('some', [nobody, *attained])}).")
         return largest

@@ -16,6 +16,7 @@ from gdlearn.circuits.gates import TRUE, Gate, Part
 from gdlearn.solver.claims.raw import integer, joined, real
 
 MAX_FLOWS = 200_000
+MAX_FLOWS_APART = 300
 
 
 class Junction(NamedTuple):
@@ -23,6 +24,15 @@ class Junction(NamedTuple):
 
     is_mean: bool
     outlets: tuple[tuple[int, int | None], ...]
+
+
+class Route(NamedTuple):
+    """A scale is the factor by which a value enters the root's. An arrival is a junction, its outlet, the raw
+    number there and its scale."""
+
+    scales: list[int]
+    junctions: tuple[Junction, ...]
+    arrivals: list[tuple[int, int, int, int]]
 
 
 class Flows:
@@ -36,37 +46,48 @@ class Flows:
 
     def constrain(self, root: int) -> None:
         """Tie a mean or a sum to its flows, unless it holds a maximum or there are too many already."""
-        # A stop is a gate with the factor by which its value enters the root's.
-        stops = [(root, 1)]
-        places = {stops[0]: 0}
-        junctions, arrivals = [], []
-        for place, (position, scale) in enumerate(stops):
-            gate, outlets = self._gates[position], []
-            if not isinstance(gate, gates.Mean | gates.Total) or self._left < 0:
-                return
-            for index, (guard, factor, number) in enumerate(_parts(gate)):
-                stop = (number, scale * factor)
-                if isinstance(self._gates[number], gates.Leaf | gates.One):
-                    arrivals.append((place, index, *stop))
-                elif places.setdefault(stop, len(stops)) == len(stops):
-                    stops.append(stop)
-                outlets.append((guard, places.get(stop)))
-            self._left -= len(outlets)
-            junctions.append(Junction(isinstance(gate, gates.Mean), tuple(outlets)))
-        network = self._network(tuple(junctions))
+        route = self._route(root, MAX_FLOWS_APART, apart=True) or self._route(root, self._left, apart=False)
+        if route is None:
+            return
+        scales, junctions, arrivals = route
+        network = self._network(junctions)
         weighted = [
             f"(* (to_real (* {integer(scale)} {self._names[number]})) flow{network}_{place}_{index})"
             for place, index, number, scale in arrivals
         ]
         # Rounding a mean of n members down loses at most (n - 1) / n.
         losses: dict[bool, list[str]] = {True: [], False: []}
-        for place, ((_, scale), (is_mean, outlets)) in enumerate(zip(stops, junctions, strict=True)):
+        for place, (scale, (is_mean, outlets)) in enumerate(zip(scales, junctions, strict=True)):
             if is_mean:
                 loss = scale * Fraction(len(outlets) - 1, len(outlets))
                 losses[scale > 0].append(f"(* {real(loss)} weight{network}_{place})")
         least, most = (joined("+", losses[sign], "0.0") for sign in (False, True))
         error = f"(- {joined('+', weighted, '0.0')} (to_real {self._names[root]}))"
         self.lines.append(f"(assert (<= {least} {error} {most}))")
+
+    def _route(self, root: int, limit: int, apart: bool) -> Route | None:
+        """`apart` keeps weight apart by the last guard that it passed, which then holds wherever it goes.
+
+        That is tighter, since weight must partly return along the edge that brought it, but it is larger.
+        """
+        stops = [(root, 1, TRUE)]
+        places = {stops[0]: 0}
+        junctions, arrivals, size = [], [], 0
+        for place, (position, scale, passed) in enumerate(stops):
+            gate, outlets = self._gates[position], []
+            if not isinstance(gate, gates.Mean | gates.Total) or size > min(limit, self._left):
+                return None
+            for index, (guard, factor, number) in enumerate(_parts(gate)):
+                stop = (number, scale * factor, guard if apart and guard != TRUE else passed)
+                if isinstance(self._gates[number], gates.Leaf | gates.One):
+                    arrivals.append((place, index, number, scale * factor))
+                elif places.setdefault(stop, len(stops)) == len(stops):
+                    stops.append(stop)
+                outlets.append((TRUE if guard == passed else guard, places.get(stop)))
+            size += len(outlets)
+            junctions.append(Junction(isinstance(gate, gates.Mean), tuple(outlets)))
+        self._left -= size
+        return Route([scale for _, scale, _ in stops], tuple(junctions), arrivals)
 
     def _network(self, junctions: tuple[Junction, ...]) -> int:
         if junctions not in self._networks:
