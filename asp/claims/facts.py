@@ -90,7 +90,7 @@ class _Writer:
         return self._comparison(self._form(inner for part in parts for inner in self._opened(part)))
 
     def _excess(self, means: list[tuple[int, gates.Mean]], bound: int) -> Form:
-        """By how much the members exceed `bound` in all, in a signed sum of means that have the same guards."""
+        """By how much the members exceed `bound` in all, for a signed sum of means with the same guards."""
         excess = []
         for index, (guard, first) in enumerate(means[0][1].members):
             parts = [whole(mean.members[index].number, sign * mean.gain) for sign, mean in means]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import z3
@@ -12,12 +13,13 @@ from gdlearn.errors import InputError, LimitError
 from gdlearn.graph import Graph
 from gdlearn.language import core
 from gdlearn.proofs.claim import Claim
+from gdlearn.solver.claims.hunting import Hunter
 from gdlearn.solver.claims.script import kept_name, violation
 from gdlearn.solver.session import check
 
 # In Z3's resource units, which unlike seconds give the same answer on every run.
-DECIDING_BUDGET = 200_000_000
-MINIMISING_BUDGET = 20_000_000
+DECIDING_BUDGET = 2_000_000_000
+MINIMISING_BUDGET = 60_000_000
 
 
 def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int = DECIDING_BUDGET) -> Decision:
@@ -48,13 +50,17 @@ def minimise_claim(
     except LimitError:
         return claim, False
     search = _Search(question, [Kept("node", node) for node in question.nodes if node in anchors], budget)
+    hunter = Hunter(question)
     # Edges go first, since a node cannot leave while one of its edges stays.
     waiting = [kept for kept in question.evidence() if kept.kind == "edge" or kept.row not in anchors]
     needed: list[Kept] = []
     finished = True
     while waiting:
         kept = waiting.pop()
-        if kept.kind == "node" and any(kept.row in question.ends(k.row) for k in needed if k.kind == "edge"):
+        pinned = kept.kind == "node" and any(
+            kept.row in question.ends(k.row) for k in needed if k.kind == "edge"
+        )
+        if pinned or hunter.breaks([*needed, *waiting], without=kept):
             needed.append(kept)
         elif (answer := search.ask([*needed, *waiting], without=kept)) != z3.unsat:
             needed.append(kept)
@@ -70,11 +76,15 @@ class _Search:
     def __init__(self, question: Question, fixed: Iterable[Kept], budget: int) -> None:
         if budget < 1:
             raise InputError(f"the solver's budget must be at least 1, not {budget}")
-        self._question, self._budget = question, budget
+        self._question, self._fixed, self._budget = question, fixed, budget
+
+    @cached_property
+    def _solver(self) -> Any:
         # A context of its own keeps the search, and so the answer, independent of earlier ones.
-        self._solver = z3.Solver(ctx=z3.Context())
-        commands = [*violation(question), *(f"(assert {kept_name(kept)})" for kept in fixed)]
-        self._solver.from_string("\n".join(commands))
+        solver = z3.Solver(ctx=z3.Context())
+        commands = [*violation(self._question), *(f"(assert {kept_name(kept)})" for kept in self._fixed)]
+        solver.from_string("\n".join(commands))
+        return solver
 
     def ask(self, assumed: list[Kept], without: Kept | None = None) -> Any:
         left = self._budget - self._spent()
