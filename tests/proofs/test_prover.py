@@ -52,7 +52,7 @@ def test_the_checker_accepts_every_claim_on_larger_graphs():
 
 
 def test_the_last_resorts_are_accepted_too(monkeypatch):
-    monkeypatch.setattr(search, "MAX_GROWTH_ROUNDS", 0)
+    monkeypatch.setattr(search, "MAX_GROWTH_WORK", 0)
     monkeypatch.setattr(duties, "MAX_CAREFUL_ROUNDS", 0)
     for seed in range(5000, 5100):
         _, report = proved_and_audited(*random_model(seed, 8, 11))
@@ -129,6 +129,16 @@ def test_a_hub_and_all_its_leaves_are_proved():
     assert report.n_valid == 3001
     assert len(proved[0].nodes) < 1000
     assert np.median([len(each.nodes) for each in proved]) <= 2
+
+
+@pytest.mark.parametrize("wrapper", ["homo({})", "count({}, self)", "mean({})"])
+def test_terms_nested_as_deep_as_the_language_allows(wrapper):
+    term = "f"
+    for _ in range(23):
+        term = wrapper.format(term)
+    proved, report = proved_and_audited(one_rule(f"agg(x, {term}, max, [1, ])"), star([1, 1, 1]))
+    assert report
+    assert [each.label for each in proved] == ["yes"] * 3
 
 
 def test_patterns_on_houses_hung_from_a_scale_free_graph():

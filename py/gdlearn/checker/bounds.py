@@ -159,22 +159,26 @@ class Bounds:
     ) -> Callable[[Evidence, int, int | None], Members]:
         of_edges = isinstance(term, core.EdgeAggregate)
         scope_in = Subgraph.edges_at if of_edges else Subgraph.others
+        shallow = 0 if of_edges else 2 if isinstance(term, core.Aggregate) else 1
 
         def members(w: Evidence, node: int, parent: int | None) -> Members:
             if (entry, node) in w.memory:
                 return w.memory[entry, node]  # type: ignore[no-any-return]
-            if w is not self.nothing and depth <= 2 and not of_edges:
-                # Sharing is always sound. Here it loses nothing, and spares a hub a pass for each claim.
+            if w is self.nothing or depth > shallow:
+                possible, to_derive = {}, scope_in(self.whole, term.scope, node)
+            else:
+                # Sharing is always sound. Here it loses nothing: shallow members outside W see none of W.
                 shared = members(self.nothing, node, None)
-                if shared.possible.keys() & w.nodes <= {parent}:
+                to_derive = shared.possible.keys() & w.nodes
+                if to_derive <= {parent}:
                     return shared
-            kept, certain, possible = scope_in(w, term.scope, node) if node in w.nodes else (), [], {}
-            for member in scope_in(self.whole, term.scope, node):
+                possible = dict(shared.possible)
+            kept, certain = scope_in(w, term.scope, node) if node in w.nodes else (), []
+            for member in to_derive:
                 if least := entry(w, node, member):
+                    possible[member] = least[0]
                     if least[1] and member in kept:
-                        certain.append(least[0])
-                    else:
-                        possible[member] = least[0]
+                        certain.append(possible.pop(member))
             ascending = sorted(possible.values())
             found = Members(certain, sum(certain), possible, ascending, [0, *accumulate(ascending)])
             w.memory[entry, node] = found

@@ -52,7 +52,7 @@ class Judge:
     def verdict(self, claim: Statement) -> Verdict:
         if len(self.bounds.nothing.memory) > MAX_REMEMBERED:
             self.bounds.nothing.memory.clear()
-        w = Evidence(self.inputs, claim.nodes, claim.edges)
+        w = Evidence(self.inputs, set(claim.nodes), claim.edges)
         doubt = self._doubt(
             claim,
             (w, lambda condition, node: self._always(w, condition, node)),

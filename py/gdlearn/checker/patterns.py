@@ -62,6 +62,8 @@ def _completes(
     def extend(bound: dict[int, int]) -> bool:
         if len(bound) == rule.n_nodes:
             return True
+        if any(domains[later] <= set(bound.values()) for later in order[len(bound) :]):
+            return False
         variable = order[len(bound)]
         options = domains[variable]
         for a in bound:
@@ -70,7 +72,7 @@ def _completes(
         longer = ({**bound, variable: node} for node in options if node not in bound.values())
         return any(_has_arcs(graph, rule, target, each, variable) and extend(each) for each in longer)
 
-    return all(domains.values()) and extend({})
+    return extend({})
 
 
 def _has_arcs(graph: Subgraph, rule: core.Rule, target: int, bound: dict[int, int], newest: int) -> bool:

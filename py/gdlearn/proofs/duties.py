@@ -110,7 +110,7 @@ class Duties:
         """Whether the node fails the variable's conditions with no evidence at all."""
         key = (rule, variable, node)
         if key not in self._hopeless:
-            duty, nothing = self._to_fail(*key), Evidence(frozenset(), self.quantities.blank)
+            duty, nothing = self._to_fail(*key), Evidence((), self.quantities.blank)
             self._hopeless[key] = duty is None or any(not goal.deficit(nothing) for goal in duty)
         return self._hopeless[key]
 

@@ -1,8 +1,8 @@
 """One embedding of a rule's pattern at one target, among the nodes that a test allows."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +18,16 @@ Allowed: TypeAlias = Callable[[int, int], bool]
 class Embedding:
     nodes: tuple[int, ...]
     edges: tuple[int, ...]
+
+
+@dataclass
+class _Attempt:
+    """The search from one binding of the target, whose nodes are `taken`."""
+
+    allowed: Allowed
+    target: int
+    taken: set[int]
+    viable: dict[tuple[int, int], bool] = field(default_factory=dict)
 
 
 class Shape:
@@ -50,33 +60,39 @@ class Shape:
     def find(self, target: int, allowed: Allowed) -> Embedding | None:
         if self.is_single_node:
             return Embedding((target,), ()) if allowed(0, target) else None
-        return next(self._search(target, allowed), None)
+        for seed in self._seeds(target):
+            attempt = _Attempt(allowed, target, set(seed.values()))
+            if all(self._is_viable(attempt, *pair) for pair in seed.items()) and (
+                found := self._extend(attempt, seed)
+            ):
+                return found
+        return None
 
-    def _search(self, target: int, allowed: Allowed) -> Iterator[Embedding]:
-        @cache
-        def viable(variable: int, node: int) -> bool:
-            """Whether all that hangs from the variable has somewhere to go. It spares backtracking."""
-            return allowed(variable, node) and all(
-                any(viable(child, other) for other in steps[node] if other != node)
+    def _is_viable(self, attempt: _Attempt, variable: int, node: int) -> bool:
+        """Whether all that hangs from the variable has somewhere to go. It spares backtracking."""
+        if (variable, node) not in attempt.viable:
+            attempt.viable[variable, node] = attempt.allowed(variable, node) and all(
+                any(
+                    other != node and other not in attempt.taken and self._is_viable(attempt, child, other)
+                    for other in steps[node]
+                )
                 for child, (anchor, steps) in self._anchors.items()
                 if anchor == variable
             )
+        return attempt.viable[variable, node]
 
-        def extend(bound: dict[int, int]) -> Iterator[Embedding]:
-            edges = self._bind_edges(bound, target)
-            if edges is None:
-                return
-            if len(bound) == self.rule.n_nodes:
-                yield Embedding(tuple(bound[variable] for variable in range(len(bound))), edges)
-                return
-            variable = self.order[len(bound)]
-            for node in self._options(variable, bound):
-                if node not in bound.values() and viable(variable, node):
-                    yield from extend({**bound, variable: node})
-
-        for seed in self._seeds(target):
-            if all(viable(*pair) for pair in seed.items()):
-                yield from extend(seed)
+    def _extend(self, attempt: _Attempt, bound: dict[int, int]) -> Embedding | None:
+        edges = self._bind_edges(bound, attempt.target)
+        if edges is None:
+            return None
+        if len(bound) == self.rule.n_nodes:
+            return Embedding(tuple(bound[variable] for variable in range(len(bound))), edges)
+        variable = self.order[len(bound)]
+        for node in self._options(variable, bound):
+            is_free = node not in bound.values() and self._is_viable(attempt, variable, node)
+            if is_free and (found := self._extend(attempt, {**bound, variable: node})):
+                return found
+        return None
 
     def _seeds(self, target: int) -> Iterable[dict[int, int]]:
         variables = self.rule.target

@@ -1,7 +1,9 @@
 """Bounds on aggregates: pinned members must count, and an adversary picks among the rest."""
 
+from abc import abstractmethod
 from bisect import bisect_left
 from itertools import accumulate
+from operator import itemgetter
 
 from gdlearn.proofs.bounds import NO_PARENT, Advice, Bound, Quantity
 from gdlearn.proofs.scopes import Evidence, NodeScope
@@ -37,6 +39,17 @@ class Fold(Quantity):
         self.inner, self.scope, self.include_self, self.mutual = inner, scope, include_self, mutual
         self.depth = inner.depth + 1
 
+    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        if evidence is evidence.blank:
+            return self.derive(evidence, node, parent)  # a shared pool is about to remember it
+        key = (self, node, parent if self.mutual else NO_PARENT)
+        if key not in evidence.lows:
+            evidence.lows[key] = self.derive(evidence, node, parent)
+        return evidence.lows[key]
+
+    @abstractmethod
+    def derive(self, evidence: Evidence, node: int, parent: int) -> Bound: ...
+
     def entry(self, evidence: Evidence, node: int, member: int) -> Bound:
         return self.inner.low(evidence, member, node if self.mutual else NO_PARENT)
 
@@ -66,6 +79,9 @@ class Fold(Quantity):
                     optional.pop(member, None)
                 else:
                     optional[member] = bound[0]
+        if evidence is blank:
+            # Copies of a shared pool then start almost sorted.
+            optional = dict(sorted(optional.items(), key=itemgetter(1)))
         pool = evidence.pools[self, node] = Pool(forced, optional)
         return pool
 
@@ -110,17 +126,11 @@ class Mean(Fold):
         super().__init__(inner, scope, include_self, mutual)
         self.gain, self.upward = gain, upward
 
-    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
-        key = (self, node, parent)
-        if key in evidence.lows:
-            return evidence.lows[key]
+    def derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
         _, total, count, sure = self._worst(evidence, node, parent)
-        bound = None
-        if count:
-            bound = (-(-self.gain * total // count) if self.upward else self.gain * total // count), sure
-        if evidence is not evidence.blank:
-            evidence.lows[key] = bound
-        return bound
+        if not count:
+            return None
+        return (-(-self.gain * total // count) if self.upward else self.gain * total // count), sure
 
     def _worst(self, evidence: Evidence, node: int, parent: int) -> tuple[Pool, int, int, bool]:
         """The total and the count of the least mean, and whether some member surely counts."""
@@ -186,8 +196,8 @@ class Share(Mean):
         # Where the share is defined, so is the node's own value.
         return (self.sign, True) if self.include_self else None
 
-    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
-        mine, share = self._range(evidence, node), super().low(evidence, node, NO_PARENT)
+    def derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        mine, share = self._range(evidence, node), super().derive(evidence, node, NO_PARENT)
         return mine and share and (share[0], share[1] and mine[2])
 
     def _range(self, evidence: Evidence, node: int) -> tuple[int, int, bool] | None:
@@ -196,7 +206,7 @@ class Share(Mean):
 
 
 class Sum(Fold):
-    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+    def derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
         pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
         total = pool.total + pool.sums[bisect_left(pool.ascending, 0)]
         return total + (0 if own is None else own[0] if own[1] else min(own[0], 0)), True
@@ -216,16 +226,13 @@ class Extreme(Fold):
         super().__init__(inner, scope, include_self)
         self.greatest, self.whole = greatest, whole
 
-    def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
-        key = (self, node, NO_PARENT)
-        if key not in evidence.lows:
-            pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
-            forced, optional = [*pool.forced.values()], pool.ascending[:1]
-            if own:
-                (forced if own[1] else optional).append(own[0])
-            least = max(forced) if forced and self.greatest else min(forced + optional, default=None)
-            evidence.lows[key] = None if least is None else (least, bool(forced))
-        return evidence.lows[key]
+    def derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
+        forced, optional = [*pool.forced.values()], pool.ascending[:1]
+        if own:
+            (forced if own[1] else optional).append(own[0])
+        least = max(forced) if forced and self.greatest else min(forced + optional, default=None)
+        return None if least is None else (least, bool(forced))
 
     def advise(self, advice: Advice, node: int, parent: int, weight: float) -> None:
         bound, pool = self.low(advice.evidence, node, NO_PARENT), self.pool(advice.evidence, node)

@@ -23,8 +23,8 @@ class Quantities:
     def __init__(self, evaluator: Evaluator) -> None:
         self.terms, self.graph = evaluator.terms, evaluator.graph
         self.scopes = Scopes(self.graph)
-        self.blank = Evidence(frozenset(), None)
-        self.whole = Evidence(frozenset(range(self.graph.n_nodes)), self.blank)
+        self.blank = Evidence((), None)
+        self.whole = Evidence(range(self.graph.n_nodes), self.blank)
         self.actual = cache(lambda position: _listed(evaluator.values(position)))
         self.signed = cache(self._signed)
         self.gap = cache(self._gap)

@@ -1,6 +1,6 @@
 """Who may be in a node's scope, who surely is, and which nodes would make that sure."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,10 @@ class Evidence:
     __slots__ = ("blank", "dropped", "lows", "nodes", "pools")
 
     def __init__(
-        self, nodes: Set[int], blank: "Evidence | None", dropped: frozenset[int] = frozenset()
+        self, nodes: Iterable[int], blank: "Evidence | None", dropped: frozenset[int] = frozenset()
     ) -> None:
-        self.nodes, self.dropped = nodes, dropped
+        # Unlike a frozenset, a set lets `keys() & nodes` run over the smaller of the two.
+        self.nodes, self.dropped = set(nodes), dropped
         # What holds with no evidence holds for every claim, so it is worked out once.
         self.blank: Evidence = blank or self
         self.lows: dict[tuple[Any, int, int], tuple[int, bool] | None] = {}
@@ -47,7 +48,7 @@ class Steps(dict[int, dict[int, list[int]]]):
             edges.setdefault(other, []).append(row)
         return edges
 
-    def within(self, nodes: Set[int]) -> set[int]:
+    def within(self, nodes: set[int]) -> set[int]:
         """The edges between these nodes."""
         return {row for node in nodes for other in self[node].keys() & nodes for row in self[node][other]}
 

@@ -11,7 +11,8 @@ from gdlearn.proofs.scopes import Evidence
 GOALS_KEPT = 3
 ROUNDING_ZONE = 8
 NEAR_ROUNDS = 6
-MAX_GROWTH_ROUNDS = 200
+THRIFTY_ROUNDS = 16
+MAX_GROWTH_WORK = 500_000
 PRUNING_WORK = 400
 
 
@@ -23,6 +24,8 @@ class Search:
         self.fixed, self.fixed_edges = set(nodes), set(edges)
         self.added: dict[int, None] = {}
         self.duties: list[Duty] = []
+        # How many bounds it took to judge the last evidence. Work is counted, so every run ends alike.
+        self.cost = 0
 
     def run(self, duties: Iterable[Duty]) -> tuple[frozenset[int], frozenset[int]]:
         evidence = self._evidence(self.fixed)
@@ -33,41 +36,59 @@ class Search:
                 unmet.append(sorted(duty, key=lambda goal: _hardship(goal, evidence))[:GOALS_KEPT])
             else:
                 met.append(duty)
+        out_of_reach = []
         for duty in unmet:
             if reachable := [goal for goal in duty if self._is_reachable(goal)]:
                 self.duties.append(reachable)
             else:
-                self._fix_value(duty)
-        self._grow(evidence if len(self.duties) == len(unmet) else self._evidence(self.fixed))
+                out_of_reach.append(duty)
+        if out_of_reach:
+            self._fix_values(out_of_reach)
+            evidence = self._evidence(self.fixed)
+        self._grow(evidence)
         nodes = self._prune_nodes()
         return nodes, self._prune_edges(nodes, met)
 
     def _evidence(self, nodes: Iterable[int], dropped: Iterable[int] = ()) -> Evidence:
-        return Evidence(frozenset(nodes), self.quantities.blank, frozenset(dropped))
+        return Evidence(nodes, self.quantities.blank, frozenset(dropped))
 
     def _is_reachable(self, goal: Goal) -> bool:
         """Bounding a difference as one aggregate loses a little to rounding, even on the whole graph."""
         return goal.margin >= ROUNDING_ZONE or not goal.deficit(self.quantities.whole)
 
-    def _fix_value(self, duty: Duty) -> None:
+    def _fix_values(self, duties: list[Duty]) -> None:
         """The last resort: keep all that a condition reads, which leaves its value no room at all."""
-        sight = min((self.quantities.sight(goal.term, goal.node) for goal in duty), key=len)
+        sight: set[int] = set()
+        for duty in duties:
+            sight |= min((self.quantities.sight(goal.term, goal.node) for goal in duty), key=len)
         self.fixed |= sight
         self.fixed_edges |= self.quantities.scopes.steps().within(sight)
 
     def _grow(self, evidence: Evidence) -> None:
-        unmet, rounds = self.duties, 0
+        unmet, rounds, work = self.duties, 0, 0
         while unmet := [duty for duty in unmet if all(goal.deficit(evidence) for goal in duty)]:
-            rounds += 1
+            rounds, self.cost = rounds + 1, len(evidence.lows)
+            work += self.cost + len(unmet)
             goals = [min(duty, key=lambda goal: _hardship(goal, evidence)) for duty in unmet]
-            batch = _best_nodes(goals, evidence, rounds > NEAR_ROUNDS) or _best_nodes(goals, evidence, True)
-            if batch and rounds <= MAX_GROWTH_ROUNDS:
-                self.added.update(batch)
+            if work > MAX_GROWTH_WORK:
+                self._give_up(unmet)
+                return
+            thrifty = rounds <= THRIFTY_ROUNDS
+            for far in (True,) if rounds > NEAR_ROUNDS else (False, True):
+                if batch := _best_nodes(goals, evidence, far, thrifty):
+                    self.added.update(batch)
+                    break
             else:
-                stuck, *unmet = unmet
-                self._fix_value(stuck)
-                self.duties = [duty for duty in self.duties if duty is not stuck]
+                # A share of the duties at a time: fixing the values of some may meet the others.
+                stuck = 1 + len(unmet) // 3
+                self._give_up(unmet[:stuck])
+                unmet = unmet[stuck:]
             evidence = self._evidence(self.fixed.union(self.added))
+
+    def _give_up(self, duties: list[Duty]) -> None:
+        self._fix_values(duties)
+        settled = set(map(id, duties))
+        self.duties = [duty for duty in self.duties if id(duty) not in settled]
 
     def _is_enough(self, evidence: Evidence) -> bool:
         for position, duty in enumerate(self.duties):
@@ -83,17 +104,17 @@ class Search:
         if len(spare) == 1 and not self.fixed_edges:
             return nodes
         return nodes - _removable(
-            spare, len(nodes), lambda gone: self._is_enough(self._evidence(nodes - gone))
+            spare, len(nodes) + self.cost // 64, lambda gone: self._is_enough(self._evidence(nodes - gone))
         )
 
     def _prune_edges(self, nodes: frozenset[int], others: list[Duty]) -> frozenset[int]:
-        edges = frozenset(self.quantities.scopes.steps().within(nodes))
+        edges = frozenset(self.quantities.scopes.steps().within(set(nodes)))
         if len(edges) < len(nodes) and not self.fixed_edges:
             return edges
         self.duties += others
         spare = sorted(edges - self.fixed_edges)
         return edges - _removable(
-            spare, 2 * len(edges), lambda gone: self._is_enough(self._evidence(nodes, gone))
+            spare, 2 * len(edges) + self.cost // 64, lambda gone: self._is_enough(self._evidence(nodes, gone))
         )
 
 
@@ -103,8 +124,11 @@ def _hardship(goal: Goal, evidence: Evidence) -> float:
     return deficit / (deficit + goal.margin)
 
 
-def _best_nodes(goals: list[Goal], evidence: Evidence, far: bool) -> dict[int, None]:
-    """The next nodes to add: one at first, and more at a time as the evidence grows."""
+def _best_nodes(goals: list[Goal], evidence: Evidence, far: bool, thrifty: bool) -> dict[int, None]:
+    """The next nodes to add: one at first, and more at a time as the evidence grows.
+
+    A `thrifty` batch stops as soon as the estimates say that it is enough.
+    """
     size = len(evidence.nodes)
     advice = Advice(evidence, 3 + size, far)
     hardest: dict[object, tuple[int, Goal]] = {}
@@ -123,7 +147,7 @@ def _best_nodes(goals: list[Goal], evidence: Evidence, far: bool) -> dict[int, N
     for nodes in sorted(gains, key=lambda nodes: (-gains[nodes] / len(nodes), nodes)):
         batch.update(dict.fromkeys(nodes))
         needed -= gains[nodes]
-        if needed <= 0 or len(batch) > size // 3:
+        if (thrifty and needed <= 0) or len(batch) > size // 3:
             break
     return batch
 
