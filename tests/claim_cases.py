@@ -193,3 +193,43 @@ def topic_case(shape, depth):
 
     bounds = range(-4000, 8000)
     return case(bounds[bisect_left(bounds, True, key=unconfirmed) - 1])
+
+
+NESTED_TERMS = (
+    "lead(mean(mean(mean(first, self), self), self), topics)",
+    "lead(mean(mean(first)), topics)",
+    "lead(mean(ldist(a), self), labels)",
+    "mean(mean(size))",
+    "mean(sum(age) - mean(flag, self), in)",
+    "sum(mean(first, self) - mean(second, self))",
+    "mean(mean(age, self), self) - max(homo(colour), self)",
+    "mean(min(size, within 2))",
+    "count(mean(huge) - huge)",
+    'mean(mean(edge.weight), via kind = "cites")',
+)
+
+
+@cache
+def extreme_cases(seed):
+    """Claims, each with its truth, that a term never passes one of its extremes, or never reaches it."""
+    rng = np.random.default_rng(seed)
+    graph = random_graph(rng, 5, 6)
+    sets = "set first = {flag, age > 1} set second = {word, size < 0} set third = {age < 7}"
+    siblings = "siblings topics = {first, second, third} siblings labels = {given(a), given(b), given(c)}"
+    rules = " ".join(f"rule a 0.5 node x <{term}: [0, ]> target node x" for term in NESTED_TERMS)
+    plan = lower(parse(f"gdl 1 resolution 0.01 {sets} {siblings} {rules} default b"))
+    node, edges = int(graph.sources[0]), frozenset(edge for edge in range(6) if rng.random() < 0.2)
+    claim = Claim(node, 1, (), frozenset({node}).union(*(ends(graph, edge) for edge in edges)), edges)
+    evaluators = [
+        Evaluator(graph.subgraph(range(5), sorted(edges.union(extra))), plan.terms)
+        for extra in subsets(set(range(6)) - edges)
+    ]
+    cases = []
+    for rule in plan.rules:
+        term = rule.conditions[0].term
+        values = [int(each.values(term).numbers[node]) for each in evaluators if each.values(term).mask[node]]
+        for gap, status in [(0, "false"), (1, "holds")] if values else []:
+            for low, high in [(None, min(values) - gap), (max(values) + gap, None)]:
+                rival = replace(rule, conditions=(core.Condition(0, term, low, high),))
+                cases.append((Case(replace(plan, rules=(rival,)), graph, claim), status))
+    return cases

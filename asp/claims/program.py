@@ -3,7 +3,7 @@
 from gdlearn.asp.claims.facts import claim_facts
 from gdlearn.asp.session import encoding, new_control, solve
 from gdlearn.circuits import Decision, Question, unfold
-from gdlearn.errors import InputError, LimitError
+from gdlearn.errors import LimitError
 from gdlearn.graph import Graph
 from gdlearn.language import core
 from gdlearn.proofs.claim import Claim
@@ -17,15 +17,14 @@ def claim_asp(plan: core.Plan, graph: Graph, claim: Claim) -> str:
     return _program(unfold(plan, graph, claim))
 
 
-def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int = CONFLICTS) -> Decision:
+def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int | None = None) -> Decision:
     """Whether the claim holds, with a counterexample if it does not. `budget` counts conflicts."""
-    if budget < 1:
-        raise InputError(f"the solver's budget must be at least 1, not {budget}")
     try:
         question = unfold(plan, graph, claim)
         program = _program(question)
     except LimitError as error:
         return Decision("unknown", reason=str(error))
+    budget = question.budget(budget, CONFLICTS)
     control = new_control(conflicts=budget)
     control.add(program)
     control.ground()

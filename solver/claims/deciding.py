@@ -9,7 +9,7 @@ import z3
 
 from gdlearn.circuits import Decision, Question, unfold
 from gdlearn.circuits.gates import Kept
-from gdlearn.errors import InputError, LimitError
+from gdlearn.errors import LimitError
 from gdlearn.graph import Graph
 from gdlearn.language import core
 from gdlearn.proofs.claim import Claim
@@ -22,12 +22,13 @@ DECIDING_BUDGET = 2_000_000_000
 MINIMISING_BUDGET = 60_000_000
 
 
-def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int = DECIDING_BUDGET) -> Decision:
+def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int | None = None) -> Decision:
     """Whether the claim holds, with a counterexample if it does not."""
     try:
         question = unfold(plan, graph, claim)
     except LimitError as error:
         return Decision("unknown", reason=str(error))
+    budget = question.budget(budget, DECIDING_BUDGET)
     search = _Search(question, question.evidence(), budget)
     answer = search.ask([])
     if answer == z3.unknown:
@@ -38,9 +39,9 @@ def decide_claim(plan: core.Plan, graph: Graph, claim: Claim, budget: int = DECI
 def minimise_claim(
     plan: core.Plan, graph: Graph, claim: Claim, budget: int = MINIMISING_BUDGET
 ) -> tuple[Claim, bool]:
-    """Shrink the evidence of a claim that holds. The result holds too, whether or not the budget sufficed.
+    """Shrink the evidence of a claim that holds. A smaller result is one that `decide_claim` confirms.
 
-    The flag says that it did: then the claim is false without any one edge or node of the evidence.
+    The flag says that the budget sufficed: the claim is false without any one edge or node of its evidence.
     """
     anchors = {*claim.embedding, *([claim.target] if plan.target_kind == "node" else [])}
     if not claim.edges and claim.nodes <= anchors:
@@ -49,6 +50,7 @@ def minimise_claim(
         question = unfold(plan, graph, claim)
     except LimitError:
         return claim, False
+    budget = question.budget(budget, MINIMISING_BUDGET)
     search = _Search(question, [Kept("node", node) for node in question.nodes if node in anchors], budget)
     hunter = Hunter(question)
     # Edges go first, since a node cannot leave while one of its edges stays.
@@ -67,15 +69,17 @@ def minimise_claim(
             finished &= answer == z3.sat
     edges = frozenset(kept.row for kept in needed if kept.kind == "edge")
     nodes = anchors.union((kept.row for kept in needed if kept.kind == "node"), *map(question.ends, edges))
-    return replace(claim, nodes=frozenset(nodes), edges=edges), finished
+    smaller = replace(claim, nodes=frozenset(nodes), edges=edges)
+    # So far Z3 has seen only graphs that the first claim leaves out. To verify, it must prove the whole.
+    if smaller != claim and decide_claim(plan, graph, smaller, 2 * budget).status != "holds":
+        return claim, False
+    return smaller, finished
 
 
 class _Search:
     """Looks for subgraphs that break the claim. All its searches share one budget."""
 
     def __init__(self, question: Question, fixed: Iterable[Kept], budget: int) -> None:
-        if budget < 1:
-            raise InputError(f"the solver's budget must be at least 1, not {budget}")
         self._question, self._fixed, self._budget = question, fixed, budget
 
     @cached_property

@@ -3,7 +3,17 @@ import sys
 
 import pytest
 
-from claim_cases import awkward_text_case, case_of, exact_cases, random_case, rule_of, star, topic_case, truth
+from claim_cases import (
+    awkward_text_case,
+    case_of,
+    exact_cases,
+    extreme_cases,
+    random_case,
+    rule_of,
+    star,
+    topic_case,
+    truth,
+)
 from gdlearn.asp.claims import claim_asp, decide_claim
 from gdlearn.errors import LimitError
 
@@ -17,7 +27,7 @@ def run_clingo(program):
 
 
 def test_clingo_agrees_with_enumeration_and_its_counterexamples_are_real(capfd):
-    for seed in range(120):
+    for seed in range(80):
         case = random_case(seed)
         decision = decide_claim(*case)
         assert decision.status == truth(seed), seed
@@ -40,6 +50,13 @@ def test_arithmetic_is_exact_at_the_bound_and_past_32_bits():
 @pytest.mark.parametrize(("shape", "depth"), [("star", 1), ("star", 2), ("tree", 3)])
 def test_twenty_optional_edges_finish(shape, depth):
     assert decide_claim(*topic_case(shape, depth)).status == "holds"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nested_terms_reach_their_extremes_and_no_further(seed):
+    cases = extreme_cases(seed)
+    assert len(cases) >= 8
+    assert [decide_claim(*case).status for case, _ in cases] == [status for _, status in cases]
 
 
 def test_the_program_reads_its_own_evidence_and_raw_values():

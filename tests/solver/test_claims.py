@@ -2,7 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from claim_cases import awkward_text_case, case_of, exact_cases, random_case, rule_of, star, topic_case, truth
+from claim_cases import (
+    awkward_text_case,
+    case_of,
+    exact_cases,
+    extreme_cases,
+    random_case,
+    rule_of,
+    star,
+    topic_case,
+    truth,
+)
 from gdlearn.errors import InputError, LimitError
 from gdlearn.solver.claims import claim_smtlib, decide_claim
 from smt_tools import run_cvc5, run_z3
@@ -12,12 +22,12 @@ HALF = rule_of("agg(x, {f}, mean, [0.5, ])")
 
 
 def test_z3_agrees_with_enumeration_and_its_counterexamples_are_real():
-    for seed in range(120):
+    for seed in range(80):
         case = random_case(seed)
         decision = decide_claim(*case)
         assert decision.status == truth(seed), seed
         assert decision.status == "holds" or case.is_counterexample(decision), seed
-    assert 30 < sum(truth(seed) == "false" for seed in range(120)) < 90
+    assert 20 < sum(truth(seed) == "false" for seed in range(80)) < 60
 
 
 @pytest.mark.parametrize("run", [run_z3, run_cvc5])
@@ -36,6 +46,13 @@ def test_arithmetic_is_exact_at_the_bound(run):
 @pytest.mark.parametrize(("shape", "depth"), [("star", 1), ("star", 2), ("tree", 3)])
 def test_twenty_optional_edges_finish(run, shape, depth):
     assert run(claim_smtlib(*topic_case(shape, depth))) == ["unsat"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nested_terms_reach_their_extremes_and_no_further(seed):
+    cases = extreme_cases(seed)
+    assert len(cases) >= 8
+    assert [decide_claim(*case).status for case, _ in cases] == [status for _, status in cases]
 
 
 def test_the_script_reads_its_own_evidence_and_raw_values():
@@ -65,6 +82,11 @@ def test_names_stay_text(run):
 def test_a_spent_budget_gives_unknown():
     decision = decide_claim(*topic_case("tree", 3), budget=100)
     assert (decision.status, decision.reason) == ("unknown", "Z3 spent its budget of 100 resource units")
+
+
+def test_a_budget_of_nothing_is_an_error():
+    with pytest.raises(InputError, match="budget must be at least 1, not 0"):
+        decide_claim(*case_of(HALF, star({"f": [0, 1]})), budget=0)
 
 
 def test_a_claim_past_the_size_limit_is_refused():

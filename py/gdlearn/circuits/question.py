@@ -16,6 +16,8 @@ from gdlearn.language import core
 if TYPE_CHECKING:
     from gdlearn.proofs.claim import Claim
 
+FEW_OPTIONAL_EDGES = 20
+
 
 @dataclass(frozen=True)
 class Question:
@@ -46,6 +48,14 @@ class Question:
             *(Kept("node", node) for node in self.nodes if node in nodes),
             *(Kept("edge", edge) for edge in self.edges if edge in self.claim.edges),
         ]
+
+    def budget(self, asked: int | None, full: int) -> int:
+        """A solver's default budget is `full` for a claim that it is meant to finish, and else a tenth."""
+        if asked is None:
+            return full if len(set(self.edges) - self.claim.edges) <= FEW_OPTIONAL_EDGES else full // 10
+        if asked < 1:
+            raise InputError(f"the solver's budget must be at least 1, not {asked}")
+        return asked
 
     def cells(self) -> dict[tuple[Kind, str], list[int]]:
         """The raw columns that the gates read, each with the rows at which they do."""
