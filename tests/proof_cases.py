@@ -15,6 +15,7 @@ from gdlearn.matcher.decisions import match_rule
 from gdlearn.proofs import Prover
 from generators import pick, random_graph, random_program
 
+SCOPES = [", self"] * 5 + ["", "", ", out", ", self, within 2", ", self, via weight > 0"]
 RISK = """gdl 1
 set risky = {age < 25, housing = "rent"}
 rule refuse 0.9 node x agg(x, risky, mean, [1.2, ], self) target node x
@@ -59,9 +60,7 @@ def nested_program(rng, graph):
             rng, [(label, "sets"), (label, "sets"), (f"given({label})", "labels"), ("age", "columns")]
         )
         for _ in range(rng.integers(1, 4)):
-            term = (
-                f"{pick(rng, ['mean'] * 5 + ['sum'])}({term}{pick(rng, [', self'] * 3 + ['', '', ', out'])})"
-            )
+            term = f"{pick(rng, ['mean'] * 5 + ['sum'])}({term}{pick(rng, SCOPES)})"
         lines.append(f"rule {label} 1 node x lead(x, {term}, {siblings}, [0, ]) target node x")
     program = parse("\n".join([*lines, "default a"]))
     plan = lower(program)

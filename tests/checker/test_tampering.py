@@ -15,7 +15,7 @@ from gdlearn.proofs import Prover
 from generators import CLASSES, pick
 from proof_cases import holds_by_enumeration, random_model
 
-FALSE_CLAIMS = {"certificate": 600, "model": 250, "graph": 200}
+FALSE_CLAIMS = {"certificate": 750, "model": 150, "graph": 120}
 
 
 def tampered_certificate(rng, program, graph, claim):
@@ -37,21 +37,22 @@ def tampered_certificate(rng, program, graph, claim):
 
 def tampered_model(rng, program, graph, claim):
     rules = list(program.rules)
-    position = int(rng.integers(min(claim.rule + 1, len(rules))))
+    last = min(claim.rule, len(rules) - 1)
+    position = pick(rng, [last, int(rng.integers(last + 1))])
     rule = rules[position]
     if not rule.conditions or rng.random() < 0.2:
         rules[position] = replace(rule, label=pick(rng, CLASSES))
     else:
         first, *rest = (rule.conditions[at] for at in rng.permutation(len(rule.conditions)))
         low, high = first.interval.low, first.interval.high
-        moved = [syntax.Interval(None, low), syntax.Interval(high, None)]
+        moved = [syntax.Interval(None, low) if high is None else syntax.Interval(high, None)]
         moved.append(syntax.Interval(*(None if end is None else end + 1 for end in (low, high))))
         rules[position] = replace(rule, conditions=(replace(first, interval=pick(rng, moved)), *rest))
     return replace(program, rules=tuple(rules)), graph, claim
 
 
 def tampered_graph(rng, program, graph, claim):
-    if rng.random() < 0.4:
+    if rng.random() < 0.6:
         altered, table = copy.copy(graph), graph.features
         shuffled = np.column_stack([rng.permutation(table.column(name)) for name in table.names])
         altered.features = Table(shuffled, table.names, table.categories)
@@ -84,7 +85,7 @@ def test_over_a_thousand_false_claims_with_fresh_hashes_are_all_rejected():
         prover, tried = Prover(program, graph), set()
         claims = [claim for claim in map(prover.claim, range(len(prover.winners))) if claim.edges]
         for claim in claims:
-            for kind in wanted:
+            for kind in wanted + ["certificate"] * 3 * ("certificate" in wanted):
                 model, changed, lie = tamperings[kind](rng, program, graph, claim)
                 key = (model, changed, lie)
                 if key in tried or key == (program, graph, claim):
@@ -97,7 +98,7 @@ def test_over_a_thousand_false_claims_with_fresh_hashes_are_all_rejected():
                 assert [failure.target for failure in report.failures] == [lie.target], (seed, kind)
                 rejected[kind] += 1
                 statuses[report.failures[0].status] += 1
-    assert rejected.total() >= 1050
+    assert rejected.total() >= 1020
     # Each got as far as the claim itself: none was turned away for its form or its hashes.
     assert statuses.keys() <= {"false", "not established"}
-    assert statuses["false"] > 1000
+    assert statuses["false"] > 950

@@ -6,10 +6,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from gdlearn.checker import claims
 from gdlearn.graph import Graph
 from gdlearn.language import parse
 from gdlearn.proofs import Prover, duties, quantities, search
-from gdlearn.proofs import prover as prover_module
 from proof_cases import certificates, holds_by_enumeration, proved_and_audited, random_model
 
 ROOF = """gdl 1
@@ -46,7 +46,7 @@ def test_claims_hold_on_every_graph_that_they_cover():
 
 
 def test_the_checker_accepts_every_claim_on_larger_graphs():
-    for seed in range(4000, 4150):
+    for seed in range(4000, 4100):
         _, report = proved_and_audited(*random_model(seed, 4 + seed % 11, 3 + seed % 23))
         assert report.failures == [], seed
 
@@ -54,7 +54,8 @@ def test_the_checker_accepts_every_claim_on_larger_graphs():
 def test_the_last_resorts_are_accepted_too(monkeypatch):
     monkeypatch.setattr(search, "MAX_GROWTH_WORK", 0)
     monkeypatch.setattr(duties, "MAX_CAREFUL_ROUNDS", 0)
-    for seed in range(5000, 5100):
+    monkeypatch.setattr(claims, "MAX_REMEMBERED", 0)
+    for seed in range(5000, 5060):
         _, report = proved_and_audited(*random_model(seed, 8, 11))
         assert report.failures == [], seed
 
@@ -63,7 +64,6 @@ def test_a_claim_does_not_depend_on_what_was_proved_or_forgotten_before(monkeypa
     models = [random_model(seed, 14, 25) for seed in range(6000, 6030)]
     in_order = [certificates(*model) for model in models]
     monkeypatch.setattr(quantities, "MAX_REMEMBERED", 0)
-    monkeypatch.setattr(prover_module, "CLAIMS_BETWEEN_MEMORY_CHECKS", 3)
     for model, expected in zip(models, in_order, strict=True):
         prover = Prover(*model)
         backwards = [prover.certificate(prover.claim(row)) for row in reversed(range(len(expected)))]

@@ -6,12 +6,12 @@ Each term is bounded from its operands' bounds, as if all of them could be at th
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
-from gdlearn.checker.subgraph import Subgraph
+from gdlearn.checker.subgraph import Inputs, Subgraph
 from gdlearn.language import core
 
 Least: TypeAlias = tuple[int, bool] | None
@@ -23,9 +23,10 @@ Folding: TypeAlias = core.Aggregate | core.EdgeAggregate | core.Agreement
 class Evidence(Subgraph):
     """W, with the bounds that were derived from it."""
 
-    def __init__(self, *parts: Any) -> None:
-        super().__init__(*parts)
+    def __init__(self, inputs: Inputs, nodes: Collection[int], edges: Collection[int]) -> None:
+        super().__init__(inputs, nodes, edges)
         self.memory: dict[Hashable, Any] = {}
+        self.remembered = 0
 
 
 Bound: TypeAlias = Callable[[Evidence, int, int | None], Least]
@@ -182,6 +183,7 @@ class Bounds:
             ascending = sorted(possible.values())
             found = Members(certain, sum(certain), possible, ascending, [0, *accumulate(ascending)])
             w.memory[entry, node] = found
+            w.remembered += 8 + len(ascending)
             return found
 
         return members

@@ -13,7 +13,7 @@ from gdlearn.graph import Graph
 from gdlearn.language import core
 
 SINGLE_EDGES_TRIED = 24
-MAX_REMEMBERED = 2_000_000
+MAX_REMEMBERED = 6_000_000
 
 Status: TypeAlias = Literal["valid", "false", "not established", "invalid", "missing", "mislabelled"]
 
@@ -50,8 +50,8 @@ class Judge:
         self.bounds = Bounds(self.whole)
 
     def verdict(self, claim: Statement) -> Verdict:
-        if len(self.bounds.nothing.memory) > MAX_REMEMBERED:
-            self.bounds.nothing.memory.clear()
+        if self.bounds.nothing.remembered > MAX_REMEMBERED:
+            self.bounds.nothing = Evidence(self.inputs, (), ())
         w = Evidence(self.inputs, set(claim.nodes), claim.edges)
         doubt = self._doubt(
             claim,

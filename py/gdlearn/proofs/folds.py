@@ -83,6 +83,7 @@ class Fold(Quantity):
             # Copies of a shared pool then start almost sorted.
             optional = dict(sorted(optional.items(), key=itemgetter(1)))
         pool = evidence.pools[self, node] = Pool(forced, optional)
+        evidence.pooled += 8 + len(forced) + len(optional)
         return pool
 
     def own(self, evidence: Evidence, node: int, parent: int) -> Bound:

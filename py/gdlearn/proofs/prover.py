@@ -15,8 +15,6 @@ from gdlearn.proofs.fingerprints import graph_sha256, model_sha256
 from gdlearn.proofs.quantities import Quantities
 from gdlearn.proofs.search import Search
 
-CLAIMS_BETWEEN_MEMORY_CHECKS = 2048
-
 
 class Prover:
     """Finds small evidence by worst-case bounds, with no solver. It never fails: evidence grows instead.
@@ -31,14 +29,11 @@ class Prover:
         self.evaluator = Evaluator(graph, self.plan.terms)
         self._quantities = Quantities(self.evaluator)
         self._duties = Duties(self.plan, self._quantities)
-        self._claims_made = 0
 
     def claim(self, target: int) -> Claim:
         """The claim for the row of a node or an edge, or the number of a graph."""
         target, rule, outcomes = int(target), int(self.winners[target]), self.program.outcomes
-        self._claims_made += 1
-        if self._claims_made % CLAIMS_BETWEEN_MEMORY_CHECKS == 0:
-            self._quantities.limit_memory()
+        self._quantities.limit_memory()
         duties: list[Duty] = []
         if rule < len(self.plan.rules):
             embedding = self._duties.embedding(rule, target)

@@ -115,15 +115,10 @@ class Quantities:
 
     def limit_memory(self) -> None:
         """Forget shared results once they are many. That costs time, and changes no answer."""
-        shared = (self.blank, self.whole)
-        pooled = sum(
-            len(pool.optional) + len(pool.forced) + 8 for each in shared for pool in each.pools.values()
-        )
-        if pooled + self.scopes.size() > MAX_REMEMBERED:
+        if self.blank.pooled + self.whole.pooled + self.scopes.size() > MAX_REMEMBERED:
             self.scopes.forget()
-            for each in shared:
-                each.pools.clear()
-                each.lows.clear()
+            for each in (self.blank, self.whole):
+                each.pools, each.lows, each.pooled = {}, {}, 0
 
 
 def _listed(values: Values) -> list[int | None]:

@@ -13,7 +13,7 @@ from gdlearn.matcher.columns import passing
 class Evidence:
     """Some nodes, with all the edges between them but the `dropped` ones, and what is known given those."""
 
-    __slots__ = ("blank", "dropped", "lows", "nodes", "pools")
+    __slots__ = ("blank", "dropped", "lows", "nodes", "pooled", "pools")
 
     def __init__(
         self, nodes: Iterable[int], blank: "Evidence | None", dropped: frozenset[int] = frozenset()
@@ -24,6 +24,7 @@ class Evidence:
         self.blank: Evidence = blank or self
         self.lows: dict[tuple[Any, int, int], tuple[int, bool] | None] = {}
         self.pools: dict[tuple[Any, int], Any] = {}
+        self.pooled = 0
 
 
 class Steps(dict[int, dict[int, list[int]]]):
@@ -59,11 +60,13 @@ class NodeScope:
     def __init__(self, steps: Steps, count: int) -> None:
         self.steps, self.count = steps, count
         self.known: dict[int, dict[int, int]] = {}
+        self.size = 0
 
     def members(self, node: int) -> dict[int, int]:
         """Each member in the whole graph, with the node before it on a shortest way there."""
         if node not in self.known:
             self.known[node] = self._spread(node, None)
+            self.size += len(self.known[node])
         return self.known[node]
 
     def touched(self, evidence: Evidence, node: int) -> set[int]:
@@ -137,9 +140,9 @@ class Scopes:
         return scope.steps == 1 and not scope.via and (scope.direction == "any" or not self.graph.directed)
 
     def size(self) -> int:
-        """Roughly how many members are remembered."""
-        return sum(sum(map(len, scope.known.values())) for scope in self._scopes.values())
+        """How many members are remembered."""
+        return sum(scope.size for scope in self._scopes.values())
 
     def forget(self) -> None:
         for scope in self._scopes.values():
-            scope.known.clear()
+            scope.known, scope.size = {}, 0
