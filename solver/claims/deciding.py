@@ -57,7 +57,7 @@ def minimise_claim(
     waiting = [kept for kept in question.evidence() if kept.kind == "edge" or kept.row not in anchors]
     needed: list[Kept] = []
     finished = True
-    while waiting:
+    while waiting and finished:
         kept = waiting.pop()
         pinned = kept.kind == "node" and any(
             kept.row in question.ends(k.row) for k in needed if k.kind == "edge"
@@ -66,7 +66,8 @@ def minimise_claim(
             needed.append(kept)
         elif (answer := search.ask([*needed, *waiting], without=kept)) != z3.unsat:
             needed.append(kept)
-            finished &= answer == z3.sat
+            finished = answer == z3.sat
+    needed += waiting
     edges = frozenset(kept.row for kept in needed if kept.kind == "edge")
     nodes = anchors.union((kept.row for kept in needed if kept.kind == "node"), *map(question.ends, edges))
     smaller = replace(claim, nodes=frozenset(nodes), edges=edges)

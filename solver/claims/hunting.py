@@ -19,6 +19,7 @@ from gdlearn.matcher.values import Values
 
 AIMS = 3
 ROUNDS = 4
+MAX_GATE_VISITS = 1_000_000
 
 
 class Aim(NamedTuple):
@@ -31,6 +32,7 @@ class Aim(NamedTuple):
 class Hunter:
     def __init__(self, question: Question) -> None:
         self._question, self._gates = question, question.gates
+        self._visits = 0
         self._column = cache(self._read)
         self._raw = {
             position: self._raw_value(gate)
@@ -41,6 +43,8 @@ class Hunter:
 
     def breaks(self, evidence: Collection[Kept], without: Kept) -> bool:
         """Whether it finds a counterexample that holds the evidence and lacks one element."""
+        if self._visits > MAX_GATE_VISITS:
+            return False
         question = self._question
         optional = {
             edge
@@ -111,6 +115,7 @@ class Hunter:
         return pull
 
     def _evaluate(self, edges: Collection[int], gone: int | None) -> dict[int, int]:
+        self._visits += len(self._rest)
         values = dict(self._raw)
         for position, gate in self._rest:
             match gate:
