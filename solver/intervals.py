@@ -38,6 +38,7 @@ def best_bounds(
     context = z3.Context()
     optimiser = z3.Optimize(ctx=context)
     optimiser.set("rlimit", RESOURCES)
+    optimiser.set("maxres.hill_climb", False)
     optimiser.from_string(problem)
     if check(optimiser, deadline=deadline) != z3.sat:
         return Optimum(None, cost(start), 0, problem)

@@ -83,6 +83,7 @@ def fit(
         raise InputError(f"{source} gives no labels to learn from; name their column with --label")
     with progress_bars() as progress:
         model.fit(opened.graph, opened.validation, progress=progress)
+    problems = [] if export_problems is None else model.summary_.export_problems(export_problems)
     if output is None:
         print(model.to_text())
     else:
@@ -94,7 +95,7 @@ def fit(
             f"Accuracy on the test labels, which learning never saw: {model.score(opened.graph, opened.test):.1%}"
         )
     if export_problems is not None:
-        report(f"Wrote {len(model.summary_.export_problems(export_problems))} problems to {export_problems}.")
+        report(f"Wrote {len(problems)} problems to {export_problems}.")
     if output is not None:
         report(f"Saved the model as {output}.")
 

@@ -18,11 +18,12 @@ SCREENED_PER_CLASS = 200
 MAX_SCREENED = 1_500
 MAX_ROWS = 6_000
 COLUMN_BLOCK_CELLS = 20_000_000
-TRIAL_MEMBERS = 8
+TRIAL_MEMBERS = 6
 STEP_PRICES = (1.0, 1.03, 1.06, 1.5)
 LEAST_ASSOCIATION = 0.0
 LEAST_GAIN = 0.0001
-EXCHANGE_PASSES = 1
+EXCHANGE_ROUNDS = 12
+CHALLENGERS = 40
 GUIDE_POWER = 2.0
 
 
@@ -76,7 +77,7 @@ def choose_sets(task: Task, candidates: Candidates, guide: Floats, rows: Ints) -
                 best = loss, smoothing, screened, greedy
         assert best is not None
         best[3].grow(size, task.clock)
-        best[3].exchange(size * EXCHANGE_PASSES, task.clock)
+        best[3].exchange(EXCHANGE_ROUNDS, task.clock)
     task.progress("sets", len(options) + 1, len(options) + 1)
     if best is None:
         return ClassSets({}, options[0])
@@ -137,14 +138,16 @@ class _Greedy:
                     continue
                 weakest = np.array(chosen)[np.argsort((slope + curve)[chosen, label])[:3]]
                 spread = predicted[:, label] * (1 - predicted[:, label]) * np.float32(self.sharpness**2)
-                gains = self.inputs @ (self.inputs[weakest] * spread).T
-                gains += (slope - curve)[:, [label]] - (slope + curve)[weakest, label]
-                gains[chosen] = gains[~self.eligible[:, label]] = -np.inf
+                alone = np.where(self.eligible[:, label], (slope - curve)[:, label], -np.inf)
+                alone[chosen] = -np.inf
+                strongest = np.argsort(-alone, kind="stable")[:CHALLENGERS]
+                gains = self.inputs[strongest] @ (self.inputs[weakest] * spread).T
+                gains += alone[strongest, None] - (slope + curve)[weakest, label]
                 new, old = np.unravel_index(gains.argmax(), gains.shape)
                 if gains[new, old] > LEAST_GAIN * len(self.targets) / len(self.chosen):
                     chosen.remove(weakest[old])
                     self.totals[:, label] -= self.inputs[weakest[old]]
-                    self._add(label, int(new))
+                    self._add(label, int(strongest[new]))
                     changed = True
             if not changed:
                 return

@@ -85,8 +85,9 @@ class FitSummary:
 
     def __str__(self) -> str:
         judged = "on the validation labels" if self.validation.total else "cross-validated"
+        rules = len(self.records) - 1
         lines = [
-            f"Learned {len(self.records) - 1} rules and a default in {self.seconds:.1f} s.",
+            f"Learned {rules} rule{'s' * (rules != 1)} and a default in {self.seconds:.1f} s.",
             f"Accuracy on the given labels, which the search saw: {self.given}",
         ]
         if self.validation.total:

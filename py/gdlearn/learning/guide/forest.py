@@ -29,7 +29,9 @@ def tree_inputs(task: Task, columns: Floats) -> Floats:
     return np.column_stack([own, nearby, averaging(neighbours) @ nearby[:, columns.shape[1]]])
 
 
-def forest(task: Task, name: str, fixed: Floats, given: Ints) -> dict[str, Floats]:
+def forest(
+    task: Task, name: str, fixed: Floats, given: Ints, _proportions: Floats | None
+) -> dict[str, Floats]:
     """A labelled node is judged only by the trees that were grown without it."""
     task.clock.check()
     # Importing scikit-learn takes as long as the rest of a small fit.

@@ -1,4 +1,4 @@
-"""The members of the portfolio. Each maps given labels to named class distributions at every node."""
+"""The members of the portfolio. Each maps given labels and class proportions to named class distributions at every node."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,25 +14,27 @@ from gdlearn.learning.guide.views import View, diffuse, feature_views, symmetric
 from gdlearn.learning.numerics import TINY, one_hot, softmax
 from gdlearn.learning.task import Task
 
-Model: TypeAlias = Callable[[Ints], dict[str, Floats]]
+Model: TypeAlias = Callable[[Ints, Floats | None], dict[str, Floats]]
 
 SELF_TRAINING_ROUNDS = 3
 CONFIDENT_SHARE = 0.9
 PSEUDO_LABEL_WEIGHT = 4.0
 MAX_PSEUDO_LABELS = 6_000
 SHARPNESS = 2.5
+INTERCEPT = 3.0
 MAX_FOREST_COLUMNS = 100
 MIN_LABELS_FOR_WIDE_FOREST = 300
 FOREST_AXES = 16
 
 
-def portfolio(task: Task, kinds: FeatureKinds, proportions: Floats | None) -> Iterator[Model]:
+def portfolio(task: Task, kinds: FeatureKinds) -> Iterator[Model]:
     """The cheapest model comes first, so that any time limit leaves one."""
     walk = symmetric_walk(task)
-    yield partial(_propagation, walk, len(task.classes), proportions)
+    yield partial(_propagation, walk, len(task.classes))
     view = None
     for view in feature_views(task, kinds, walk):
-        yield partial(_linear, task, view, proportions)
+        with_intercept = np.hstack([view.rows, np.full((len(view.rows), 1), INTERCEPT, dtype=np.float32)])
+        yield partial(_linear, task, view._replace(rows=with_intercept))
     few_columns = len(kinds.presence) + len(kinds.measures) <= MAX_FOREST_COLUMNS
     # On a wide table, trees need many labels to compete.
     if few_columns or (task.given != UNKNOWN).sum() >= MIN_LABELS_FOR_WIDE_FOREST:
@@ -55,14 +57,14 @@ def rescaled(probabilities: Floats, proportions: Floats | None) -> Floats:
     return result
 
 
-def _propagation(walk: Rows, n_classes: int, proportions: Floats | None, given: Ints) -> dict[str, Floats]:
+def _propagation(walk: Rows, n_classes: int, given: Ints, proportions: Floats | None) -> dict[str, Floats]:
     seeds = one_hot(given, n_classes)
     mass = diffuse(walk, seeds, restart=0.1)
     mass += seeds.mean(axis=0) * np.float32(1e-4)
     return {"label propagation": rescaled(rescaled(mass, None), proportions)}
 
 
-def _linear(task: Task, view: View, proportions: Floats | None, given: Ints) -> dict[str, Floats]:
+def _linear(task: Task, view: View, given: Ints, proportions: Floats | None) -> dict[str, Floats]:
     """Ridge regression, alone and after training on its own confident predictions."""
     n_classes = len(task.classes)
     labelled, unlabelled = np.flatnonzero(given != UNKNOWN), np.flatnonzero(given == UNKNOWN)

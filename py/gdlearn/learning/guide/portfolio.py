@@ -34,17 +34,20 @@ def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
     validated = bool((task.validation != UNKNOWN).any())
     judged = np.flatnonzero(task.validation != UNKNOWN) if validated else np.concatenate(task.folds())
     truth = (task.validation if validated else task.given)[judged]
+    # People often label a few nodes of each class, so only validation labels are taken for a fair sample.
+    proportions = _shares(truth, len(task.classes)) if validated else None
     everywhere: dict[str, Floats] = {}
     held_out: dict[str, Floats] = {}
+    models: list[tuple[Model, set[str]]] = []
     with suppress(OutOfTime):
-        for done, model in enumerate(portfolio(task, kinds, _proportions(task, truth, validated))):
-            task.progress("guide", done, EXPECTED_MODELS)
-            results = model(task.given)
+        for model in portfolio(task, kinds):
+            task.progress("guide", len(models), EXPECTED_MODELS)
+            results = model(task.given, proportions)
             held_out |= (
                 {name: each[judged] for name, each in results.items()} if validated else _crossed(task, model)
             )
             everywhere |= results
-    task.progress("guide", EXPECTED_MODELS, EXPECTED_MODELS)
+            models.append((model, set(results)))
 
     powers = {name: _best_power(each, truth) for name, each in held_out.items()}
     weights = _weights({name: _sharpened(each, powers[name]) for name, each in held_out.items()}, truth)
@@ -55,11 +58,17 @@ def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
         ]
         return sum(parts[1:], parts[0])
 
+    if not validated:
+        proportions = _shares(blend(everywhere).argmax(axis=1), len(task.classes))
+        with suppress(OutOfTime):
+            for model, names in models:
+                everywhere |= model(task.given, proportions) if names & weights.keys() else {}
+    task.progress("guide", EXPECTED_MODELS, EXPECTED_MODELS)
     return Guide(blend(everywhere), weights, float((blend(held_out).argmax(axis=1) == truth).mean()))
 
 
-def _proportions(task: Task, truth: Ints, validated: bool) -> Floats | None:
-    counts = np.bincount(truth, minlength=len(task.classes)) + 1
+def _shares(labels: Ints, n_classes: int) -> Floats:
+    counts = np.bincount(labels, minlength=n_classes) + 1
     return (counts / counts.sum()).astype(np.float32)
 
 
@@ -69,7 +78,7 @@ def _crossed(task: Task, model: Model) -> dict[str, Floats]:
     for fold in task.folds():
         shown = task.given.copy()
         shown[fold] = UNKNOWN
-        parts.append({name: each[fold] for name, each in model(shown).items()})
+        parts.append({name: each[fold] for name, each in model(shown, None).items()})
     return {name: np.vstack([part[name] for part in parts]) for name in parts[0]}
 
 

@@ -16,8 +16,8 @@ from gdlearn.progress import Progress
 from gdlearn.solver.intervals import best_bounds
 
 SHORTLIST = 24
-CUTS_EACH_WAY = 8
-MAX_BOUNDARY_EXAMPLES = 40
+CUTS_EACH_WAY = 6
+MAX_BOUNDARY_EXAMPLES = 24
 MAX_SPARES = 12
 
 
