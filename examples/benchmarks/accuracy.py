@@ -54,9 +54,7 @@ def main() -> None:
         if splits
         else [(each, 0) for each in range(options.seeds)]
     )
-    print(
-        "| Graph | Accuracy, % | Rules | Set members | Solver runs proved | Slowest fit, s | Peak memory, MB |"
-    )
+    print("| Graph | Accuracy, % | Rules | Set members | Solver runs proved | Slowest fit, s | Peak MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
         for name in options.names:
@@ -67,8 +65,9 @@ def main() -> None:
                 [job.result() for job in jobs]
             ).T
             print(
-                f"| {name} | {accuracy.mean():.1f} ± {accuracy.std():.1f} | {rules.mean():.0f} | {members.mean():.0f} "
-                f"| {proved.sum():.0f} of {steps.sum():.0f} | {seconds.max():.1f} | {peak.max():.0f} |",
+                f"| {name} | {accuracy.mean():.1f} ± {accuracy.std():.1f} | {rules.mean():.0f} "
+                f"| {members.mean():.0f} | {proved.sum():.0f} of {steps.sum():.0f} "
+                f"| {seconds.max():.1f} | {peak.max():.0f} |",
                 flush=True,
             )
 

@@ -92,9 +92,8 @@ def compare(name: str) -> None:
     peer_accuracy = np.mean(
         [(forward(each, x, edges).numpy() == dataset.test)[tested].mean() for each in networks]
     )
-    print(
-        f"| {name} | accuracy, % | {100 * model.score(graph, dataset.test):.1f} | {100 * peer_accuracy:.1f} | |"
-    )
+    own_accuracy = model.score(graph, dataset.test)
+    print(f"| {name} | accuracy, % | {100 * own_accuracy:.1f} | {100 * peer_accuracy:.1f} | |")
     for work, own, peer in [
         ("fit, s", own_fit, peer_fit),
         ("predict all nodes, ms", 1000 * own_predict, 1000 * peer_predict),

@@ -10,7 +10,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
 def cell(value: object) -> str:
-    """The value's text, behind an apostrophe if it could be taken for a formula. Distinct texts stay distinct."""
+    """The text, behind an apostrophe if it could be taken for a formula. Distinct texts stay distinct."""
     text = str(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 

@@ -85,6 +85,20 @@ def test_bad_input_is_one_line_and_loses_nothing(run, tmp_path, line, message):
     assert message in err
 
 
+def test_a_model_remembers_which_split_showed_its_labels(run, tmp_path):
+    masks = np.eye(2, dtype=bool).repeat(2, axis=1)
+    parts = {"train_masks": masks, "val_masks": masks & False, "test_masks": ~masks}
+    np.savez("g.npz", edges=[[0, 2], [1, 3]], node_features=np.eye(4), node_labels=[0, 1, 0, 1], **parts)
+    assert run("fit g.npz --split 1 -o model.gdl")[0] == 0
+    header = (tmp_path / "model.gdl").read_text().partition("resolution")[0]
+    (tmp_path / "model.gdl").write_text(
+        f"{header} rule 1 1 node x <given(0): [0, 1]> target node x default 0"
+    )
+    for option, shown in [("", "0011"), ("--split 0", "1100")]:
+        lines = run(f"predict model.gdl g.npz {option}")[1].split()[1:]
+        assert "".join(line.split(",")[1] for line in lines) == shown
+
+
 def test_the_demo_shows_a_program_its_accuracy_and_a_reason(run):
     status, out, _ = run("demo")
     assert status == 0

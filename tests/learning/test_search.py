@@ -63,6 +63,12 @@ def test_clingo_drops_a_greedy_first_rule_that_later_ones_make_harmful():
     assert step.gain > 0
 
 
+def test_rules_that_win_no_example_are_dropped():
+    ranks = np.array([[0, 1, 2, 3]], dtype=np.int32)
+    wide, shadowed, empty = (Draft(1, (Span(0, low, 3),)) for low in (1, 2, 4))
+    assert space_of(ranks, ranks[0] > 0).in_use([empty, wide, shadowed]) == [wide]
+
+
 def test_an_undefined_value_is_in_no_span():
     ranks = np.array([[-1] * 30 + [0] * 20], dtype=np.int32)
     space = space_of(ranks, ranks[0] == 0)

@@ -11,7 +11,7 @@ from gdlearn.arrays import Array, Floats, Ints
 from gdlearn.errors import InputError, NotFittedError
 from gdlearn.files import PathLike, write_text
 from gdlearn.graph import UNKNOWN, Graph
-from gdlearn.graph.labels import decode_labels, encode_labels
+from gdlearn.graph.labels import decode_labels, encode_like
 from gdlearn.language import Program, core, format_program, lower, parse, syntax
 from gdlearn.language.parser import MAX_CHARACTERS
 from gdlearn.language.printer import format_member
@@ -22,8 +22,8 @@ from gdlearn.progress import Progress, silent
 if TYPE_CHECKING:
     from gdlearn.explanation import Explainer, Explanation
     from gdlearn.learning.summary import FitSummary
-    from gdlearn.proofs import Certificate
     from gdlearn.metrics import Metrics
+    from gdlearn.proofs import Certificate
     from gdlearn.propagation import Propagation
 
 
@@ -101,10 +101,7 @@ class GDLClassifier(Settings):
     def score(self, graph: Graph, labels: Any) -> float:
         """Accuracy on the nodes whose entry in `labels` is not unknown."""
         predicted = self.predict(graph)
-        numbered = isinstance(self.program_.default, str) and np.asarray(labels).dtype.kind in "iuf"
-        by_position = numbered and not all(str(label).lstrip("-").isdigit() for label in self.classes_)
-        names = list(map(str, graph.classes or self.classes_)) if by_position else None
-        codes, classes = encode_labels(labels, len(predicted), names)
+        codes, classes = encode_like(labels, len(predicted), graph.classes or self.program_.classes)
         known = codes != UNKNOWN
         if not known.any():
             raise InputError("there is no label to score against: every one is unknown")
@@ -198,7 +195,8 @@ class GDLClassifier(Settings):
         for row, label, distribution in zip(table, program.outcomes, stated, strict=True):
             for name, share in distribution or [(label, 1)]:
                 row[program.classes.index(name)] = share
-        return table / table.sum(axis=1, keepdims=True)
+        table /= table.sum(axis=1, keepdims=True)
+        return table
 
     def to_text(self) -> str:
         return format_program(self.program_)

@@ -24,7 +24,9 @@ GraphSource = Annotated[
 EdgeTable = Annotated[
     str | None, typer.Argument(metavar="[EDGES]", help="The edge table that goes with a node table.")
 ]
-Split = Annotated[int, typer.Option(min=0, help="Which of a data set's splits shows its training labels.")]
+Split = Annotated[
+    int | None, typer.Option(min=0, help="A data set's split. [default: the model's, or else 0]")
+]
 Unknown = Annotated[
     list[str] | None, typer.Option(metavar="VALUE", help="A label that means unknown, besides an empty cell.")
 ]
@@ -35,7 +37,11 @@ Output = Annotated[
 
 
 def open_model_and_graph(
-    model_file: Path, source: str, edges: str | None, split: int = 0, unknown: list[str] | None = None
+    model_file: Path,
+    source: str,
+    edges: str | None,
+    split: int | None = None,
+    unknown: list[str] | None = None,
 ) -> tuple["GDLClassifier", "Graph"]:
     """Load a model, and read a graph in the way that the model remembers."""
     from gdlearn.api.classifier import GDLClassifier

@@ -34,7 +34,7 @@ def explain(
     top: Annotated[int, typer.Option(min=1, metavar="K", help="How many matching rules to list.")] = 3,
     minimal: Annotated[bool, typer.Option("--minimal", help="Make the evidence minimal with Z3.")] = False,
     as_json: AsJson = False,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Say why a node got its label, and what would change it."""

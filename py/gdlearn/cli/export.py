@@ -19,7 +19,7 @@ def export(
     source: GraphSource,
     edges: EdgeTable = None,
     output: Output = None,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Write a model and a graph as one ASP program, from which plain clingo derives every label."""

@@ -33,7 +33,7 @@ def fit(
     source_column: Annotated[str | None, _column("--source", "The column where edges start.")] = None,
     target_column: Annotated[str | None, _column("--target", "The column where edges end.")] = None,
     ignore: Annotated[list[str] | None, _column("--ignore", "A column to leave out.")] = None,
-    split: Split = 0,
+    split: Split = None,
     seed: Annotated[int, typer.Option(help="One seed gives one model.")] = 0,
     max_rules: Annotated[int | None, typer.Option(help="[default: 32, or 4 a class if that is more]")] = None,
     max_conditions: Annotated[int | None, typer.Option(help="Conditions a rule. [default: 4]")] = None,
@@ -91,9 +91,8 @@ def fit(
     report = note if output is None else print
     report("\n".join([*opened.notes, repr(opened.graph), "", rule_table(model), "", str(model.summary_)]))
     if opened.test is not None:
-        report(
-            f"Accuracy on the test labels, which learning never saw: {model.score(opened.graph, opened.test):.1%}"
-        )
+        accuracy = model.score(opened.graph, opened.test)
+        report(f"Accuracy on the test labels, which learning never saw: {accuracy:.1%}")
     if export_problems is not None:
         report(f"Wrote {len(problems)} problems to {export_problems}.")
     if output is not None:

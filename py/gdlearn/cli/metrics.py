@@ -33,7 +33,7 @@ def metrics(
     threshold: Threshold = None,
     weighting: Weighting = None,
     voters: Voters = None,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Measure the explanations: Fidelity, sparsity, generality, precision and stability."""

@@ -26,7 +26,7 @@ def predict(
     source: GraphSource,
     edges: EdgeTable = None,
     output: Output = None,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Label every node, as CSV: node, label, probability, rule."""

@@ -57,7 +57,7 @@ def propagate(
     sample: Sample = None,
     node: Annotated[str | None, typer.Option(metavar="ID", help="Explain this node instead.")] = None,
     as_json: AsJson = False,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Label every node by its neighbours' votes too, and bound the Fidelity of that."""

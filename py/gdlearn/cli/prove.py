@@ -50,7 +50,7 @@ def prove(
         Path | None,
         typer.Option(metavar="DIR", help="Also write the claim on line N as claim-N.smt2 and claim-N.lp."),
     ] = None,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Write a certificate for every node's label, one a line."""

@@ -31,7 +31,7 @@ def verify(
     second_opinion: Annotated[
         bool, typer.Option("--second-opinion", help="Also put each claim to Z3 and clingo. Slow.")
     ] = False,
-    split: Split = 0,
+    split: Split = None,
     unknown: Unknown = None,
 ) -> None:
     """Check certificates. Exit 0 if all are valid, 1 if not, and 2 on bad usage or input."""

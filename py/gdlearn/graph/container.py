@@ -138,7 +138,7 @@ class Graph:
         return graph
 
     def subgraph(self, nodes: Any, edges: Any = None) -> Self:
-        """The nodes at these rows, in this order, with the edges at these rows (by default all between them)."""
+        """The nodes at these rows, in this order, with the edges at those (by default all between them)."""
         nodes = np.asarray(nodes, dtype=np.int64)
         new_row = np.full(self.n_nodes, -1)
         new_row[nodes] = np.arange(len(nodes))
@@ -178,7 +178,7 @@ class Graph:
 
 def _edges_of_matrix(adjacency: Any, directed: bool | None) -> tuple[int, Ints, Array, bool]:
     try:
-        given = adjacency if sparse.issparse(adjacency) else np.asarray(adjacency, dtype=np.float64)
+        given: Any = adjacency if sparse.issparse(adjacency) else np.asarray(adjacency, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(
             f"the adjacency must be a matrix of numbers, not {type(adjacency).__name__}"

@@ -35,6 +35,17 @@ def encode_labels(
     return np.where(numbers == UNKNOWN, UNKNOWN, np.searchsorted(classes, numbers)), tuple(classes.tolist())
 
 
+def encode_like(
+    labels: Any, rows: int, known: Sequence[Label], what: str = "labels"
+) -> tuple[Ints, tuple[Label, ...]]:
+    """Encode further labels of a graph. Numbers that do not all spell its class names are their positions."""
+    codes, classes = encode_labels(labels, rows, what=what)
+    names = [label for label in known if isinstance(label, str)]
+    if names and any(isinstance(label, int) and str(label) not in names for label in classes):
+        return encode_labels(labels, rows, names, what)
+    return codes, classes
+
+
 def decode_labels(codes: Ints, classes: Sequence[Label]) -> Array:
     """Integers with -1 for unknown or, where classes have names, objects with None for unknown."""
     named = any(isinstance(label, str) for label in classes)

@@ -114,9 +114,10 @@ class Table:
 
 
 def _matrix(data: Any, kind: str) -> Any:
-    if np.iscomplexobj(data) if sparse.issparse(data) else as_cells(data).dtype.kind in "cmM":
+    is_sparse = bool(sparse.issparse(data))
+    if (data if is_sparse else as_cells(data)).dtype.kind in "cmM":
         raise InputError(f"the {kind} values must be real numbers")
-    if sparse.issparse(data):
+    if is_sparse:
         columns = sparse.csc_array(data, dtype=np.float64, copy=True)
         columns.sum_duplicates()
         columns.eliminate_zeros()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gdlearn.arrays import Columns, Floats
+from gdlearn.arrays import Columns, Floats, Ints
 from gdlearn.graph import Table
 from gdlearn.language.syntax import Member
 from gdlearn.learning.columns import FeatureKinds, decimal
@@ -26,7 +26,8 @@ class Candidates:
 
 def candidate_members(table: Table, kinds: FeatureKinds) -> Candidates:
     """Each mark's presence, and thresholds on the marks and measures that take several values."""
-    members, holders = [], []
+    members: list[Member] = []
+    holders: list[Ints] = []
     marks = kinds.marks
     for position, presence in enumerate(kinds.presence):
         stored = slice(*marks.indptr[position : position + 2])

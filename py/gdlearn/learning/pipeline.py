@@ -109,12 +109,11 @@ def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple
         max_conditions=task.settings.condition_limit,
     )
     position = {id(term.entry): index for index, term in enumerate(terms)}
-    draft = opening_list(
-        space,
-        [[position[id(entry)] for entry in leads if id(entry) in position] for leads in vocabulary.openings],
-    )
-    beam = Beam(space)
+    openings = [
+        [position[id(each)] for each in leads if id(each) in position] for leads in vocabulary.openings
+    ]
     clock.allow(0.8)
+    draft, beam = opening_list(space, openings, clock), Beam(space)
     grow(beam, draft, clock, task.progress)
     clock.allow(0.92)
     steps = optimise(beam, draft, clock, task.progress)

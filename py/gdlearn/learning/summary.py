@@ -93,7 +93,8 @@ class FitSummary:
         if self.validation.total:
             lines.append(f"Accuracy on the validation labels, which weighed the guide: {self.validation}")
         lines += [
-            f"Guide: {self.guide_accuracy:.1%} {judged}; the rules agree with it on {self.agreement:.1%} of nodes.",
+            f"Guide: {self.guide_accuracy:.1%} {judged}.",
+            f"The rules agree with the guide on {self.agreement:.1%} of nodes.",
             f"Objective: guide-weighted errors on {self.examples:,} nodes, plus a price on size.",
             *filter(None, map(self._solver_line, _HEADINGS)),
         ]
@@ -127,8 +128,8 @@ class FitSummary:
         candidates = "shortlisted conditions" if kind == "conjunction" else "cut points"
         gaps = [step.cost - step.lower_bound for step in steps if not step.proved]
         return (
-            f"  {_HEADINGS[kind]}: {len(steps) - len(gaps)} of {len(steps)} proved optimal over {count} {candidates}, "
-            f"the other rules fixed; {sum(step.gain > 0 for step in steps)} improved"
+            f"  {_HEADINGS[kind]}: {len(steps) - len(gaps)} of {len(steps)} proved optimal over "
+            f"{count} {candidates}, the other rules fixed; {sum(step.gain > 0 for step in steps)} improved"
             + (f"; largest gap {max(gaps)}" if gaps else "")
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 from gdlearn.arrays import Ints, Rows
 from gdlearn.errors import InputError, LimitError
 from gdlearn.graph import UNKNOWN, Graph, Label
-from gdlearn.graph.labels import encode_labels
+from gdlearn.graph.labels import encode_like
 from gdlearn.language import core
 from gdlearn.learning.clock import Clock
 from gdlearn.learning.settings import Settings
@@ -67,28 +67,24 @@ def make_task(graph: Graph, validation: Any, settings: Settings, progress: Progr
         raise LimitError(f"the labels have {len(classes):,} classes, over the limit of {MAX_CLASSES}")
     given = _positions(graph.label_codes, graph.classes, classes)
     held_out = (
-        np.full(graph.n_nodes, UNKNOWN) if validation is None else held_out_labels(validation, graph, classes)
+        np.full(graph.n_nodes, UNKNOWN)
+        if validation is None
+        else _held_out_labels(validation, graph, classes)
     )
     if (both := np.flatnonzero((given != UNKNOWN) & (held_out != UNKNOWN))).size:
         raise InputError(
-            f"node {graph.node_ids[both[0]]!r} has both a given and a validation label; make one of them unknown"
+            f"node {graph.node_ids[both[0]]!r} has both a given and a validation label; keep only one"
         )
     seed = settings.random_state
     seed = int(np.random.default_rng().integers(2**32)) if seed is None else int(seed)
     return Task(graph, Structure(graph), classes, given, held_out, settings, seed, clock, progress)
 
 
-def held_out_labels(labels: Any, graph: Graph, classes: tuple[Label, ...]) -> Ints:
-    """Validation labels as positions in `classes`. A class with no given label cannot be learned or judged."""
-    codes, found = encode_labels(labels, graph.n_nodes, what="validation labels")
-    if found and not set(map(str, found)) & set(map(str, classes)):
-        if not isinstance(found[0], int) or not isinstance(classes[0], str):
-            raise InputError(
-                f"the validation labels, such as {found[0]!r}, share no class with the given ones"
-            )
-        codes, found = encode_labels(
-            labels, graph.n_nodes, list(map(str, graph.classes)), "validation labels"
-        )
+def _held_out_labels(labels: Any, graph: Graph, classes: tuple[Label, ...]) -> Ints:
+    """Validation labels as positions in `classes`. Those of a class with no given label count as unknown."""
+    codes, found = encode_like(labels, graph.n_nodes, graph.classes, "validation labels")
+    if found and set(map(str, found)).isdisjoint(map(str, classes)):
+        raise InputError(f"the validation labels, such as {found[0]!r}, share no class with the given ones")
     return _positions(codes, found, classes)
 
 

@@ -64,14 +64,14 @@ def read_graph(
         If a file is damaged or ambiguous, or an option does not fit it.
     """
     options = _options(label, unknown, directed, id_column, source_column, target_column, ignore, remembered)
-    return _open_file(Path(path), edges, 0, options).graph
+    return _open_file(Path(path), edges, None, options).graph
 
 
 def open_graph(
     source: str,
     edges: str | None = None,
     *,
-    split: int = 0,
+    split: int | None = None,
     label: str | None = None,
     unknown: Sequence[str] = (),
     directed: bool | None = None,
@@ -92,6 +92,7 @@ def open_graph(
         raise InputError(f"{source!r} is neither a file nor a data set; {hint}")
     options.refuse(f"the data set {name}", *COLUMN_OPTIONS, "directed")
     _refuse_edge_table(f"the data set {name}", edges)
+    split = options.split(split)
     dataset = load_dataset(name, split)
     origin = f"split {split}" if dataset.n_splits else f"a random split with seed {split}"
     note = f"Data set {name} ({dataset.credit}), showing the training labels of {origin}."
@@ -114,7 +115,7 @@ def _options(
     return Options(label, unknown, directed, id_column, source, target, ignore, remembered or {})
 
 
-def _open_file(path: Path, edges: PathLike | None, split: int, options: Options) -> Opened:
+def _open_file(path: Path, edges: PathLike | None, split: int | None, options: Options) -> Opened:
     edge_path = None if edges is None else Path(edges)
     for file in filter(None, (path, edge_path)):
         if file.suffix.lower() in UNREAD_SUFFIXES:
@@ -139,11 +140,12 @@ def _open_file(path: Path, edges: PathLike | None, split: int, options: Options)
     return Opened(graph, notes=tuple(notes))
 
 
-def _open_npz(path: Path, edges: PathLike | None, split: int, options: Options) -> Opened:
+def _open_npz(path: Path, edges: PathLike | None, split: int | None, options: Options) -> Opened:
     options.refuse(f"the npz file {path}", *COLUMN_OPTIONS)
     _refuse_edge_table(str(path), edges)
+    split = options.split(split)
     benchmark = read_npz(path, split, options.direction())
-    benchmark.graph.reading = to_remember(directed=benchmark.graph.directed)
+    benchmark.graph.reading = to_remember(directed=benchmark.graph.directed, split=str(split or ""))
     if benchmark.split is None or benchmark.graph.labels is None:
         return Opened(benchmark.graph)
     dataset = hide_labels(benchmark, str(path))

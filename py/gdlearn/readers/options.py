@@ -53,6 +53,13 @@ class Options:
             raise self._damaged("directed", "yes or no")
         return stated if answer is None else answer == "yes"
 
+    def split(self, asked: int | None) -> int:
+        """Another split's training labels would include labels that the model is tested on."""
+        remembered = self.remembered.get("split", "0")
+        if not (remembered.isdecimal() and len(remembered) < 20):
+            raise self._damaged("split", "a whole number")
+        return int(remembered) if asked is None else asked
+
     def kinds(self, prefix: str = "") -> dict[str, Kind]:
         return {name: kind for kind in KINDS for name in self.names(prefix + kind)}
 

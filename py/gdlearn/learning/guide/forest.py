@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdlearn.arrays import Floats, Ints
+from gdlearn.arrays import Array, Floats, Ints
 from gdlearn.graph import UNKNOWN
 from gdlearn.learning.columns import FeatureKinds, standardised
 from gdlearn.learning.numerics import averaging, one_hot
@@ -62,7 +62,7 @@ def _edge_totals(task: Task) -> list[Floats]:
     """The number of a node's edges and the total of each edge column that varies, in each direction."""
     graph, table = task.graph, task.graph.edge_features
     columns = [np.nan_to_num(table.column(name)) for name in table.names if name not in table.categories]
-    totals = []
+    totals: list[Array] = []
     for weights in [np.ones(graph.n_edges), *(each for each in columns if each.min() < each.max())]:
         leaving, arriving = (
             np.bincount(ends, weights, graph.n_nodes) for ends in (graph.sources, graph.targets)

@@ -1,4 +1,4 @@
-"""The members of the portfolio. Each maps given labels and class proportions to named class distributions at every node."""
+"""The portfolio. Each model maps given labels and class proportions to distributions at every node."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -21,6 +21,7 @@ CONFIDENT_SHARE = 0.9
 PSEUDO_LABEL_WEIGHT = 4.0
 MAX_PSEUDO_LABELS = 6_000
 SHARPNESS = 2.5
+RESCALING_ROUNDS = 10
 INTERCEPT = 3.0
 MAX_FOREST_COLUMNS = 100
 MIN_LABELS_FOR_WIDE_FOREST = 300
@@ -50,9 +51,10 @@ def portfolio(task: Task, kinds: FeatureKinds) -> Iterator[Model]:
 def rescaled(probabilities: Floats, proportions: Floats | None) -> Floats:
     """Reweigh the classes until their mean probabilities are these proportions."""
     positive = probabilities + TINY
-    weights = np.ones(positive.shape[1], dtype=np.float32)
-    for _ in range(0 if proportions is None else 10):
-        weights = proportions * len(positive) / ((1 / (positive @ weights)) @ positive)
+    weights: Floats = np.ones(positive.shape[1], dtype=np.float32)
+    if proportions is not None:
+        for _ in range(RESCALING_ROUNDS):
+            weights = proportions * len(positive) / ((1 / (positive @ weights)) @ positive)
     result: Floats = positive * weights / (positive @ weights)[:, None]
     return result
 
@@ -102,7 +104,7 @@ def _linear(task: Task, view: View, given: Ints, proportions: Floats | None) -> 
 
 def _confident(probabilities: Floats) -> Ints:
     """The most probable class, or UNKNOWN for the least sure nodes of each class."""
-    guesses = probabilities.argmax(axis=1)
+    guesses: Ints = probabilities.argmax(axis=1)
     confidence = probabilities[np.arange(len(guesses)), guesses]
     for label in range(probabilities.shape[1]):
         members = np.flatnonzero(guesses == label)

@@ -69,7 +69,8 @@ def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
 
 def _shares(labels: Ints, n_classes: int) -> Floats:
     counts = np.bincount(labels, minlength=n_classes) + 1
-    return (counts / counts.sum()).astype(np.float32)
+    shares: Floats = (counts / counts.sum()).astype(np.float32)
+    return shares
 
 
 def _crossed(task: Task, model: Model) -> dict[str, Floats]:

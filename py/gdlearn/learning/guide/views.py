@@ -69,7 +69,7 @@ def feature_views(task: Task, kinds: FeatureKinds, walk: Rows) -> Iterator[View]
 
 
 def _weighted_features(task: Task, kinds: FeatureKinds, by_rarity: bool) -> Any:
-    """Marks, as TF-IDF if `by_rarity`, beside standardised measures, each block weighted by its entries a node."""
+    """Marks, as TF-IDF if `by_rarity`, beside standardised measures; each block weighs as its entries."""
     size = task.graph.n_nodes
     marks = kinds.marks.copy()
     holders = np.diff(marks.indptr)
@@ -80,7 +80,7 @@ def _weighted_features(task: Task, kinds: FeatureKinds, by_rarity: bool) -> Any:
     marks.data *= np.repeat((np.log((1 + size) / (1 + holders)) * by_rarity + 1) / unit, holders)
     lengths = np.sqrt(np.bincount(marks.indices, marks.data**2, size))
     marks.data /= lengths[marks.indices] + TINY
-    words = sparse.csr_array(marks, dtype=np.float32)
+    words = marks.astype(np.float32).tocsr()
     if not kinds.measures:
         return words
     measures = np.column_stack([standardised(task.graph.features.column(name)) for name in kinds.measures])
@@ -94,7 +94,7 @@ def _weighted_features(task: Task, kinds: FeatureKinds, by_rarity: bool) -> Any:
 def _compressed(features: Any, task: Task) -> Floats:
     """A randomised singular value decomposition, which never makes a sparse matrix dense."""
     if features.shape[1] <= BASE_RANK:
-        return _principal(features.toarray() if sparse.issparse(features) else features, BASE_RANK)
+        return _principal(features if isinstance(features, np.ndarray) else features.toarray(), BASE_RANK)
     rank = min(BASE_RANK, features.shape[0])
     basis = task.random("views").standard_normal((features.shape[1], rank), dtype=np.float32)
     for _ in range(POWER_ITERATIONS):

@@ -20,10 +20,10 @@ class DraftList:
     spares: list[Draft] = field(default_factory=list)
 
 
-def opening_list(space: Space, openings: Sequence[Sequence[int]]) -> DraftList:
+def opening_list(space: Space, openings: Sequence[Sequence[int]], clock: Clock) -> DraftList:
     """The cheapest of the lists that give each class the examples on which its lead is high."""
     lists = [DraftList([], int(space.costs.sum(axis=0).argmin()))]
-    lists += [_lead_list(space, terms) for terms in openings]
+    lists += [_lead_list(space, terms) for at, terms in enumerate(openings) if not (at and clock.expired())]
     return min(lists, key=lambda each: space.cost(each.rules, each.default))
 
 

@@ -40,6 +40,7 @@ def optimise(beam: Beam, draft: DraftList, clock: Clock, progress: Progress) -> 
     if not clock.expired():
         steps.append(optimal_list(space, draft, clock))
         clock.expired()
+    draft.rules = space.in_use(draft.rules)
     progress("solvers", count + 1, count + 1)
     return steps
 

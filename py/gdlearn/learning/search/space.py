@@ -1,7 +1,7 @@
 """The objective, and the conditions and lists over which it is minimised."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -42,6 +42,7 @@ class Space:
     condition_prices: Sequence[int]
     max_rules: int
     max_conditions: int
+    _covered: dict[Conjunction, Ints] = field(default_factory=dict)
 
     def holds(self, span: Span) -> Flags:
         ranks = self.ranks[span.term]
@@ -63,9 +64,16 @@ class Space:
 
     def predict(self, rules: Sequence[Draft], default: int) -> Ints:
         predicted = np.full(len(self.costs), default)
-        for rule in reversed(rules):
-            predicted[self.covers(rule.spans)] = rule.label
+        for label, spans in reversed(rules):
+            if spans not in self._covered:
+                self._covered[spans] = np.flatnonzero(self.covers(spans))
+            predicted[self._covered[spans]] = label
         return predicted
+
+    def in_use(self, rules: Sequence[Draft]) -> list[Draft]:
+        """The rules that win some example. The others may not even have a value inside their intervals."""
+        winners = self.predict([Draft(position, rule.spans) for position, rule in enumerate(rules)], -1)
+        return [rules[position] for position in np.unique(winners[winners >= 0])]
 
     def errors(self, predicted: Ints) -> Ints:
         result: Ints = self.costs[np.arange(len(predicted)), predicted]
