@@ -3,6 +3,7 @@
     pip install ".[peers]" && python examples/benchmarks/against_gcn.py
 
 The GCN has 2 layers and 16 hidden units, and trains for 200 epochs with evaluation on the validation labels.
+It drops out only hidden units: dropping inputs too would make it several times slower.
 Times are medians, with imports and loading left out on both sides.
 """
 
@@ -11,7 +12,6 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import torch
@@ -30,8 +30,8 @@ class GCN(torch.nn.Module):
         self.first, self.second = GCNConv(features, 16), GCNConv(16, classes)
 
     def forward(self, x: torch.Tensor, edge_index: torch.Tensor) -> torch.Tensor:
-        dropout = partial(torch.nn.functional.dropout, p=0.5, training=self.training)
-        return self.second(dropout(self.first(dropout(x), edge_index).relu()), edge_index)
+        hidden = torch.nn.functional.dropout(self.first(x, edge_index).relu(), 0.5, self.training)
+        return self.second(hidden, edge_index)
 
 
 def train(x: torch.Tensor, edges: torch.Tensor, given: torch.Tensor, validation: torch.Tensor) -> GCN:

@@ -1,4 +1,7 @@
-"""From a `Program` to text that parses back to it."""
+"""From a `Program` to text that parses back to it.
+
+Certificates hash this text, so any change to how a format's programs print would void saved ones.
+"""
 
 import json
 import re

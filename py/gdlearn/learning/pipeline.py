@@ -17,6 +17,7 @@ from gdlearn.learning.numerics import one_hot
 from gdlearn.learning.search.beam import Beam
 from gdlearn.learning.search.growth import grow, opening_list
 from gdlearn.learning.search.optimising import optimise
+from gdlearn.learning.search.shortcuts import find_shortcuts
 from gdlearn.learning.search.space import Space
 from gdlearn.learning.sets import choose_sets
 from gdlearn.learning.settings import Settings
@@ -29,7 +30,7 @@ from gdlearn.progress import Progress
 MAX_EXAMPLES = 20_000
 ERROR_COST = 100
 # The price of a rule or a condition, as a share of the examples, and at the least as a share of one error.
-RULE_PRICE, LEAST_RULE_PRICE = 0.0003, 0.5
+RULE_PRICE, LEAST_RULE_PRICE = 0.0005, 0.5
 CONDITION_PRICE, LEAST_CONDITION_PRICE = 0.0001, 0.25
 # A condition that looks further needs more evidence, so its price grows with its steps.
 REACH_PRICES = (1, 1, 2, 40)
@@ -97,6 +98,7 @@ def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple
     vocabulary = build_vocabulary(task, candidates, sets, guide)
     terms = rank_terms(task, vocabulary, rows)
     rule_price, condition_price = _prices(len(rows))
+    reaches = np.array([reach(term.entry.term) for term in terms], dtype=np.int64)
     space = Space(
         ranks=np.array([term.ranks for term in terms], dtype=np.int32).reshape(len(terms), len(rows)),
         costs=_costs(guide[rows]),
@@ -104,7 +106,7 @@ def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple
             [UNKNOWN if term.entry.about is None else term.entry.about for term in terms], dtype=np.int64
         ),
         rule_price=rule_price,
-        condition_prices=[condition_price * REACH_PRICES[min(reach(term.entry.term), 3)] for term in terms],
+        condition_prices=(condition_price * np.take(REACH_PRICES, reaches, mode="clip")).tolist(),
         max_rules=task.settings.rule_limit(len(task.classes)),
         max_conditions=task.settings.condition_limit,
     )
@@ -116,7 +118,9 @@ def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple
     draft, beam = opening_list(space, openings, clock), Beam(space)
     grow(beam, draft, clock, task.progress)
     clock.allow(0.92)
-    steps = optimise(beam, draft, clock, task.progress)
+    shortcuts, steps = find_shortcuts(beam, draft, reaches == 0, clock)
+    steps += optimise(beam.within(space.below(shortcuts)), draft, clock, task.progress)
+    draft.rules = space.in_use(shortcuts + draft.rules)
     return draft_program(task, vocabulary, terms, draft), steps
 
 

@@ -54,13 +54,11 @@ def tally(checks: tuple[core.Check, ...], table: Table) -> Ints:
         starts = table.values.indptr[positions]
         lengths = table.values.indptr[positions + 1] - starts
         stored = ranges(starts, lengths)
-        on_zero = compare(0.0, constants).astype(np.int64)
-        change = compare(table.values.data[stored], np.repeat(constants, lengths)) - np.repeat(
-            on_zero, lengths
-        )
-        total += (
-            np.bincount(table.values.indices[stored], change, len(table)).astype(np.int64) + on_zero.sum()
-        )
+        rows, on_zero = table.values.indices[stored], compare(0.0, constants)
+        holds = compare(table.values.data[stored], np.repeat(constants, lengths))
+        total += np.bincount(rows[holds], minlength=len(table))
+        if on_zero.any():
+            total += on_zero.sum() - np.bincount(rows[np.repeat(on_zero, lengths)], minlength=len(table))
     return total
 
 

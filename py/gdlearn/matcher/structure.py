@@ -1,6 +1,6 @@
 """A graph's edges as sparse matrices: who is in whose scope."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -16,13 +16,24 @@ BLOCK_PAIRS = 8_000_000
 MAX_REACH_PAIRS = 2_000_000_000
 
 
+class Block:
+    """A run of rows of a scope's matrix, with what every fold over it needs."""
+
+    def __init__(self, matrix: Rows, first_row: int = 0) -> None:
+        self.matrix, self.first_row = matrix, first_row
+        self.sizes = np.diff(matrix.indptr).astype(np.int64)
+        self.largest = int(self.sizes.max(initial=1))
+        self.divisors = np.maximum(self.sizes, 1)
+        self.filled: Flags | None = None if self.sizes.all() else self.sizes > 0
+
+
 class Structure:
     """Builds each matrix once. Every stored entry is 1."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._neighbours: dict[core.Scope, Rows] = {}
-        self._reach: dict[core.Scope, Rows] = {}
+        self._whole: dict[core.Scope, Block] = {}
 
     def arcs(self, kept: Flags | None = None, both_ways: bool = False) -> tuple[Ints, Ints, Ints]:
         """The source, the target and the edge's row of each arc of the kept edges."""
@@ -53,19 +64,13 @@ class Structure:
             self._neighbours[scope] = ones_at(near, far, (self.graph.n_nodes, self.graph.n_nodes))
         return self._neighbours[scope]
 
-    def blocks(self, scope: core.Scope) -> Iterator[tuple[int, Rows]]:
-        """The scope's matrix in runs of rows, each with its first row, so that memory stays bounded."""
-        if scope.steps == 1:
-            yield 0, self.neighbours(scope)
-        elif scope in self._reach:
-            yield 0, self._reach[scope]
-        else:
-            for start, block in self._reach_blocks(scope):
-                if block.shape[0] == self.graph.n_nodes:
-                    self._reach[scope] = block
-                yield start, block
+    def blocks(self, scope: core.Scope) -> Iterable[Block]:
+        """The scope's matrix in runs of rows, so that memory stays bounded. A single run is kept."""
+        if scope.steps == 1 and scope not in self._whole:
+            self._whole[scope] = Block(self.neighbours(scope))
+        return [self._whole[scope]] if scope in self._whole else self._reach_blocks(scope)
 
-    def _reach_blocks(self, scope: core.Scope) -> Iterator[tuple[int, Rows]]:
+    def _reach_blocks(self, scope: core.Scope) -> Iterator[Block]:
         step = self.neighbours(replace(scope, steps=1, include_self=True))
         size = self.graph.n_nodes
         walks = np.ones(size)
@@ -84,7 +89,10 @@ class Structure:
                 block.data[:] = 1
             if not scope.include_self:
                 block = block - sparse.eye_array(stop - start, size, k=start, dtype=np.int64, format="csr")
-            yield start, block
+            run = Block(block, start)
+            if stop - start == size:
+                self._whole[scope] = run
+            yield run
 
     def _steps(self, scope: core.Scope) -> tuple[Ints, Ints, Ints]:
         kept = passing(scope.via, self.graph.edge_features) if scope.via else None
@@ -94,5 +102,11 @@ class Structure:
 
 def ones_at(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Rows:
     """A matrix with sorted rows and a 1 at each distinct pair."""
-    present: Rows = sparse.csr_array((np.ones(len(rows), dtype=bool), (rows, columns)), shape=shape)
-    return present.astype(np.int64)
+    # Sorting one key a pair is several times quicker than SciPy's merging of duplicates.
+    bits = int(shape[1]).bit_length()
+    keys = np.sort(rows.astype(np.int32 if int(shape[0]) << bits < 2**31 else np.int64) << bits | columns)
+    keys = keys[np.concatenate([keys[1:] != keys[:-1], [True]])[: len(keys)]]
+    starts = np.zeros(shape[0] + 1, dtype=np.int32 if len(keys) < 2**31 else np.int64)
+    np.cumsum(np.bincount(keys >> bits, minlength=shape[0]), out=starts[1:])
+    indices = (keys & (1 << bits) - 1).astype(starts.dtype, copy=False)
+    return sparse.csr_array((np.ones(len(keys), dtype=np.int64), indices, starts), shape=shape)

@@ -9,7 +9,7 @@ from gdlearn.arrays import Array, Flags, Rows
 from gdlearn.graph import UNKNOWN, Graph
 from gdlearn.language import core
 from gdlearn.matcher.columns import column_values
-from gdlearn.matcher.structure import Structure
+from gdlearn.matcher.structure import Block, Structure
 from gdlearn.matcher.values import Values, values_of
 
 
@@ -39,15 +39,13 @@ class Evaluator:
                 return values_of(is_label[codes].astype(np.int64), codes != UNKNOWN)
             case core.Aggregate(fold, operand, scope, gain):
                 values = self.values(operand)
-                return _joined(_fold(fold, block, values, gain) for _, block in self.structure.blocks(scope))
+                return _joined(_fold(fold, block, values, gain) for block in self.structure.blocks(scope))
             case core.EdgeAggregate(fold, column, scope, gain):
                 values = column_values(column, self.graph.edge_features)
-                return _fold(fold, self.structure.incidence(scope), values, gain)
+                return _fold(fold, Block(self.structure.incidence(scope)), values, gain)
             case core.Agreement(operand, scope, gain):
                 values = self.values(operand)
-                return _joined(
-                    _agreement(block, at, values, gain) for at, block in self.structure.blocks(scope)
-                )
+                return _joined(_agreement(block, values, gain) for block in self.structure.blocks(scope))
             case core.Scaled(operand, factor):
                 values = self.values(operand)
                 return values_of(values.widened(factor) * factor, values.defined)
@@ -55,35 +53,40 @@ class Evaluator:
                 sides = [self.values(each) for each in (operand, *rivals)]
                 masks = [side.defined for side in sides if side.defined is not None]
                 strongest = reduce(np.maximum, (side.numbers for side in sides[1:]))
+                defined = reduce(np.logical_and, masks) if masks else None
                 return values_of(
-                    sides[0].numbers - strongest, reduce(np.logical_and, masks) if masks else None
+                    sides[0].numbers - strongest, defined, 2 * max(side.magnitude for side in sides)
                 )
         return column_values(term, self.graph.features)
 
 
-def _fold(fold: core.Fold, scope: Rows, values: Values, gain: int) -> Values:
+def _fold(fold: core.Fold, block: Block, values: Values, gain: int) -> Values:
+    scope, divisors, filled = block.matrix, block.divisors, block.filled
     if fold == "count":
-        return values_of(scope @ (values.numbers != 0).astype(np.int64))
-    sizes = np.diff(scope.indptr)
-    present = sizes if values.defined is None else scope @ values.defined.astype(np.int64)
+        return values_of(scope @ (values.numbers != 0).astype(np.int64), None, block.largest)
+    if values.defined is not None and fold != "sum":
+        present = scope @ values.defined.astype(np.int64)
+        divisors, filled = np.maximum(present, 1), present > 0
     if fold in ("max", "min"):
         choose, beaten = (np.maximum, -values.magnitude) if fold == "max" else (np.minimum, values.magnitude)
         numbers = values.numbers.copy()
         numbers[~values.mask] = beaten
-        return values_of(_reduce_rows(choose, scope, numbers[scope.indices]), present > 0)
-    numbers = values.widened(int(sizes.max(initial=1)) * gain)
+        return values_of(_reduce_rows(choose, scope, numbers[scope.indices]), filled, values.magnitude)
+    numbers = values.widened(block.largest * gain)
     total = (
         _reduce_rows(np.add, scope, numbers[scope.indices]) if numbers.dtype == object else scope @ numbers
     )
-    return (
-        values_of(total) if fold == "sum" else values_of(total * gain // np.maximum(present, 1), present > 0)
-    )
+    if fold == "sum":
+        return values_of(total, None, values.magnitude * block.largest)
+    total *= gain
+    total //= divisors
+    return values_of(total, filled, values.magnitude * gain)
 
 
-def _agreement(scope: Rows, first_row: int, values: Values, gain: int) -> Values:
-    own = slice(first_row, first_row + scope.shape[0])
+def _agreement(block: Block, values: Values, gain: int) -> Values:
+    scope, own = block.matrix, slice(block.first_row, block.first_row + len(block.sizes))
     defined = values.mask[scope.indices]
-    equal = defined & (values.numbers[scope.indices] == np.repeat(values.numbers[own], np.diff(scope.indptr)))
+    equal = defined & (values.numbers[scope.indices] == np.repeat(values.numbers[own], block.sizes))
     agreeing, present = (_reduce_rows(np.add, scope, flags.astype(np.int64)) for flags in (equal, defined))
     share = values_of(agreeing).widened(gain) * gain // np.maximum(present, 1)
     return values_of(share, (present > 0) & values.mask[own])

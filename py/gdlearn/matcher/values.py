@@ -9,6 +9,7 @@ import numpy as np
 from gdlearn.arrays import Array, Flags, Floats
 
 SAFE_MAGNITUDE = 2**62
+SMALL_MAGNITUDE = 2**31
 
 
 @dataclass(frozen=True)
@@ -32,20 +33,21 @@ class Values:
         return self.numbers.astype(np.int64 if fits else object, copy=False)
 
     def within(self, low: int | None, high: int | None) -> Flags:
-        inside = self.mask.copy()
-        if low is not None:
-            inside &= self.numbers >= low
+        inside: Flags = self.numbers >= (-self.magnitude if low is None else low)
         if high is not None:
             inside &= self.numbers <= high
-        return inside
+        return inside if self.defined is None else inside & self.defined
 
 
-def values_of(numbers: Array, defined: Flags | None = None) -> Values:
+def values_of(numbers: Array, defined: Flags | None = None, at_most: int = SAFE_MAGNITUDE) -> Values:
+    """`at_most` is a known bound on the magnitudes; a small one saves measuring them."""
     if defined is not None and defined.all():
         defined = None
     if defined is not None:
         numbers = np.where(defined, numbers, 0)
-    magnitude = max(int(numbers.max(initial=0)), -int(numbers.min(initial=0)))
+    magnitude = at_most
+    if at_most >= SMALL_MAGNITUDE:
+        magnitude = max(int(numbers.max(initial=0)), -int(numbers.min(initial=0)))
     return Values(
         numbers.astype(np.int64 if magnitude < SAFE_MAGNITUDE else object, copy=False), defined, magnitude
     )

@@ -1,10 +1,11 @@
 """A beam search for one rule, on histograms of binned terms."""
 
+import copy
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdlearn.arrays import Floats, Ints
+from gdlearn.arrays import Flags, Floats, Ints
 from gdlearn.learning.search.space import Conjunction, Space, Span, merged
 
 BINS = 32
@@ -21,9 +22,9 @@ class Proposals:
 
     ranked: list[tuple[int, Conjunction]]
 
-    def shortlist(self, size: int, first: Conjunction = ()) -> list[Span]:
+    def shortlist(self, size: int) -> list[Span]:
         """The conditions of the best rules, which serve better than the conditions that are best alone."""
-        return list(dict.fromkeys([*first, *(span for _, spans in self.ranked for span in spans)]))[:size]
+        return list(dict.fromkeys(span for _, spans in self.ranked for span in spans))[:size]
 
 
 class Beam:
@@ -37,6 +38,13 @@ class Beam:
                 ranks < 0, BINS, np.searchsorted(self.starts[term], ranks, "right") - 1
             )
         self.prices = np.array(space.condition_prices)
+        self.allowed: Flags = np.ones(len(space.ranks), dtype=bool)
+
+    def within(self, space: Space, allowed: Flags | None = None) -> "Beam":
+        """The same bins under other costs or limits, perhaps on fewer terms."""
+        beam = copy.copy(self)
+        beam.space, beam.allowed = space, self.allowed if allowed is None else allowed
+        return beam
 
     def propose(self, label: int, gains: Ints, start: Conjunction = ()) -> Proposals:
         search = _RuleSearch(self, self._relevant_terms(label, gains), gains)
@@ -54,7 +62,7 @@ class Beam:
         """With many classes, only those that this one is confused with are worth a condition."""
         costs = self.space.costs[gains > 0].sum(axis=0)
         wanted = [-1, label, *np.argsort(costs, kind="stable")[: MAX_RIVALS + 1]]
-        return np.flatnonzero(np.isin(self.space.about, wanted))
+        return np.flatnonzero(np.isin(self.space.about, wanted) & self.allowed)
 
 
 class _RuleSearch:

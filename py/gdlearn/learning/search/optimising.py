@@ -8,7 +8,7 @@ from gdlearn.arrays import Ints
 from gdlearn.asp.conjunction import best_conjunction
 from gdlearn.asp.selection import best_list
 from gdlearn.learning.clock import Clock
-from gdlearn.learning.search.beam import Beam
+from gdlearn.learning.search.beam import Beam, Proposals
 from gdlearn.learning.search.growth import DraftList
 from gdlearn.learning.search.space import Conjunction, Draft, Space, Span, merged
 from gdlearn.learning.summary import SolverStep
@@ -31,18 +31,24 @@ def optimise(beam: Beam, draft: DraftList, clock: Clock, progress: Progress) -> 
             break
         label, spans = draft.rules[position]
         gains = space.gains(label, draft.rules[:position], draft.rules[position + 1 :], draft.default)
-        proposals = beam.propose(label, gains, spans)
-        spans = proposals.ranked[0][1]
-        spans, conjunction = optimal_conjunction(space, proposals.shortlist(SHORTLIST), spans, gains, clock)
-        spans, intervals = optimal_intervals(space, spans, gains, clock)
+        spans, solved = optimal_rule(space, beam.propose(label, gains, spans), gains, clock)
         draft.rules[position] = Draft(label, spans)
-        steps += [conjunction, intervals]
+        steps += solved
     if not clock.expired():
         steps.append(optimal_list(space, draft, clock))
         clock.expired()
-    draft.rules = space.in_use(draft.rules)
+    draft.rules = space.broad_first(draft.rules)
     progress("solvers", count + 1, count + 1)
     return steps
+
+
+def optimal_rule(
+    space: Space, proposals: Proposals, gains: Ints, clock: Clock
+) -> tuple[Conjunction, list[SolverStep]]:
+    _, spans = proposals.ranked[0]
+    spans, conjunction = optimal_conjunction(space, proposals.shortlist(SHORTLIST), spans, gains, clock)
+    spans, intervals = optimal_intervals(space, spans, gains, clock)
+    return spans, [conjunction, intervals]
 
 
 def optimal_conjunction(

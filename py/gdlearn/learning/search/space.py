@@ -1,7 +1,8 @@
 """The objective, and the conditions and lists over which it is minimised."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -74,6 +75,16 @@ class Space:
         """The rules that win some example. The others may not even have a value inside their intervals."""
         winners = self.predict([Draft(position, rule.spans) for position, rule in enumerate(rules)], -1)
         return [rules[position] for position in np.unique(winners[winners >= 0])]
+
+    def broad_first(self, rules: Sequence[Draft]) -> list[Draft]:
+        """The same labels, with neighbouring rules of one class in the order that is easiest to prove."""
+        runs = (run for _, run in groupby(rules, key=lambda rule: rule.label))
+        return [rule for run in runs for rule in sorted(run, key=lambda rule: -self.covers(rule.spans).sum())]
+
+    def below(self, rules: Sequence[Draft]) -> "Space":
+        """What is left to a list that comes after these rules."""
+        reached = self.predict(rules, -1) < 0
+        return replace(self, costs=self.costs * reached[:, None], max_rules=self.max_rules - len(rules))
 
     def errors(self, predicted: Ints) -> Ints:
         result: Ints = self.costs[np.arange(len(predicted)), predicted]
