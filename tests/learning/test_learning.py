@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gdlearn import GDLClassifier, Graph
+from gdlearn import GDLClassifier, Graph, verify
 from gdlearn.generators import citation_network
 from gdlearn.language import syntax
 from gdlearn.learning import clock
 from gdlearn.learning.vocabulary import reach
+from generators import random_graph
 
 SIZE = 600
 
@@ -39,11 +40,45 @@ def test_words_and_neighbours_beat_either_alone():
     assert scores[0] > max(scores[1:]) + 0.1
 
 
+def test_the_clearest_nodes_are_their_own_evidence():
+    graph, _ = citation_network()
+    model = GDLClassifier().fit(graph)
+    first = model.rules_[0]
+    assert [reach(condition.term) for condition in first.conditions] == [0] * len(first.conditions)
+    assert max(reach(condition.term) for rule in model.rules_ for condition in rule.conditions) == 2
+    node = graph.node_ids[model.apply(graph).argmin()]
+    assert list(model.explain(graph, node).nodes) == [node]
+
+
 def test_each_set_holds_its_own_topics_words():
     graph, _ = citation_network()
     sets = GDLClassifier(max_members=5).fit(graph).sets_
     assert set(sets["astronomy_signs"]) <= set(graph.features.names[:8])
     assert set(sets["genetics_signs"]) <= set(graph.features.names[8:16])
+
+
+@pytest.mark.parametrize("names", [["?", "a b", "a-b"], ["1", "-1", "²"], ['"', "수학", "</script>"]])
+def test_any_class_names_give_a_model_that_loads(names):
+    graph, _ = citation_network(papers=150)
+    features = graph.features.values
+    words = [f"{name}_signs" for name in ("a_b", "수학")] + [f'set "{each}"' for each in range(34)]
+    edges = np.column_stack([graph.sources, graph.targets])
+    graph = Graph.from_edges(edges, 150, features, graph.label_codes, class_names=names, feature_names=words)
+    model = GDLClassifier().fit(graph)
+    assert len(model.sets_) == 3
+    assert GDLClassifier.from_text(model.to_text()).program_ == model.program_
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_random_graphs_give_models_whose_labels_can_be_proved(seed):
+    rng = np.random.default_rng(seed)
+    size = int(rng.integers(4, 60))
+    graph = random_graph(rng, size, int(rng.integers(0, 3 * size)))
+    graph = graph.with_labels(np.r_[0, 1, rng.integers(-1, 3, size - 2)])
+    model = GDLClassifier().fit(graph)
+    loaded = GDLClassifier.from_text(model.to_text())
+    assert loaded.program_ == model.program_
+    assert verify(loaded, graph, model.prove(graph), predictions=model.predict(graph))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,113 @@
+"""Greedy choice of each class's members under a softmax loss."""
+
+import numpy as np
+
+from gdlearn.arrays import Flags, Floats
+from gdlearn.learning.clock import Clock
+from gdlearn.learning.numerics import TINY, softmax
+
+BIASED_SHARE = 0.4
+LEAST_GAIN = 0.0001
+EXCHANGE_ROUNDS = 12
+CHALLENGERS = 40
+
+
+class GreedySets:
+    """Softmax regression whose coefficients are 0 or one shared value, fitted a member at a time.
+
+    `inputs` has a row a candidate member and a column a node; `eligible` says which classes may take it.
+    """
+
+    def __init__(self, inputs: Floats, targets: Floats, eligible: Flags) -> None:
+        self.eligible = eligible
+        self.means = inputs.mean(axis=1, keepdims=True)
+        self.inputs = inputs - self.means
+        self.squares = self.inputs**2
+        self.targets = targets
+        self.chosen: list[list[int]] = [[] for _ in range(targets.shape[1])]
+        self.totals = np.zeros_like(targets)
+        self.bias = np.log(targets.mean(axis=0) + TINY)
+        self.sharpness = 1.0
+        self.biased = True
+
+    def predicted(self) -> Floats:
+        return softmax(self.totals * np.float32(self.sharpness) + self.bias)
+
+    def loss(self) -> float:
+        """The divergence from the targets, a node."""
+        return float(
+            (self.targets * np.log((self.targets + TINY) / (self.predicted() + TINY))).sum(axis=1).mean()
+        )
+
+    def grow(self, size: int, clock: Clock) -> None:
+        for _ in range(size - max(map(len, self.chosen))):
+            clock.check()
+            slope, curve = self._derivatives()
+            # The shared coefficient has no value before the first member, so each is given its best.
+            gains = slope - curve if any(self.chosen) else np.maximum(slope, 0) ** 2 / (4 * curve + TINY)
+            gains[~self.eligible] = -np.inf
+            for label, chosen in enumerate(self.chosen):
+                gains[chosen, label] = -np.inf
+                best = int(gains[:, label].argmax())
+                if gains[best, label] > LEAST_GAIN * len(self.targets) / len(self.chosen):
+                    self._add(label, best)
+            self._refit()
+
+    def finish(self, size: int, clock: Clock) -> None:
+        """A lead has no bias term, so the later members must do the work that the biases did."""
+        self.grow(round(size * BIASED_SHARE), clock)
+        self.inputs += self.means
+        self.squares, self.biased = self.inputs**2, False
+        self.bias[:] = 0
+        for label, chosen in enumerate(self.chosen):
+            self.totals[:, label] = self.inputs[chosen].sum(axis=0)
+        self._refit()
+        self.grow(size, clock)
+        self._exchange(clock)
+
+    def _exchange(self, clock: Clock) -> None:
+        """Replace a set's weakest member while a better one is outside it."""
+        for _ in range(EXCHANGE_ROUNDS):
+            clock.check()
+            slope, curve = self._derivatives()
+            predicted, changed = self.predicted(), False
+            for label, chosen in enumerate(self.chosen):
+                if not chosen:
+                    continue
+                weakest = np.array(chosen)[np.argsort((slope + curve)[chosen, label])[:3]]
+                spread = predicted[:, label] * (1 - predicted[:, label]) * np.float32(self.sharpness**2)
+                alone = np.where(self.eligible[:, label], (slope - curve)[:, label], -np.inf)
+                alone[chosen] = -np.inf
+                strongest = np.argsort(-alone, kind="stable")[:CHALLENGERS]
+                gains = self.inputs[strongest] @ (self.inputs[weakest] * spread).T
+                gains += alone[strongest, None] - (slope + curve)[weakest, label]
+                new, old = np.unravel_index(gains.argmax(), gains.shape)
+                if gains[new, old] > LEAST_GAIN * len(self.targets) / len(self.chosen):
+                    chosen.remove(weakest[old])
+                    self.totals[:, label] -= self.inputs[weakest[old]]
+                    self._add(label, int(strongest[new]))
+                    changed = True
+            if not changed:
+                return
+            self._refit()
+
+    def _add(self, label: int, member: int) -> None:
+        self.chosen[label].append(member)
+        self.totals[:, label] += self.inputs[member]
+
+    def _derivatives(self) -> tuple[Floats, Floats]:
+        """The first- and second-order change in the loss from adding each member to each set."""
+        predicted = self.predicted()
+        slope = self.inputs @ (self.targets - predicted) * np.float32(self.sharpness)
+        return slope, self.squares @ (predicted * (1 - predicted)) * np.float32(self.sharpness**2 / 2)
+
+    def _refit(self) -> None:
+        for _ in range(2):
+            predicted = self.predicted()
+            weighted = predicted * self.totals
+            curve = float((weighted * self.totals).sum() - (weighted.sum(axis=1) ** 2).sum())
+            step = float(((self.targets - predicted) * self.totals).sum()) / max(curve, 1e-6)
+            self.sharpness = float(np.clip(self.sharpness + step, self.sharpness / 2, self.sharpness * 3))
+            self.bias += self.biased * np.log(
+                (self.targets.mean(axis=0) + TINY) / (self.predicted().mean(axis=0) + TINY)
+            )
