@@ -1,5 +1,7 @@
 """The prover's claims are true, the checker accepts them, and their evidence is small."""
 
+import cProfile
+import pstats
 from collections import Counter
 
 import networkx as nx
@@ -10,6 +12,8 @@ from gdlearn.checker import claims
 from gdlearn.graph import Graph
 from gdlearn.language import parse
 from gdlearn.proofs import Prover, duties, quantities, search
+from gdlearn.proofs.embeddings import Shape
+from gdlearn.proofs.folds import Share
 from proof_cases import certificates, holds_by_enumeration, proved_and_audited, random_model
 
 ROOF = """gdl 1
@@ -139,6 +143,53 @@ def test_terms_nested_as_deep_as_the_language_allows(wrapper):
     proved, report = proved_and_audited(one_rule(f"agg(x, {term}, max, [1, ])"), star([1, 1, 1]))
     assert report
     assert [each.label for each in proved] == ["yes"] * 3
+
+
+def counted(monkeypatch, owner, name):
+    calls, original = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *arguments: calls.append(None) or original(*arguments))
+    return calls
+
+
+def test_leads_that_share_their_operands_are_bounded_once(monkeypatch):
+    """Each level reads the one below twice, so with no memory one bound would take 2**9 steps."""
+    term = "mean(f)"
+    for _ in range(9):
+        term = f"lead({term} - a, both)"
+    values = {"f": [3, 1, 2], "a": [1, 0, 2], "b": [2, 2, 0]}
+    program = one_rule(f"agg(x, {term}, max, [2, ])", "siblings both = {a, b}")
+    graph = Graph.from_edges([(0, 1), (0, 2)], 3, values)
+    prover = Prover(program, graph)
+    judge = claims.Judge(prover.plan, graph)
+    with cProfile.Profile() as proving:
+        claim = prover.claim(0)
+    with cProfile.Profile() as checking:
+        verdict = judge.verdict(claims.Statement(**vars(claim)))
+    assert (claim.rule, claim.nodes, verdict.status) == (0, {0, 1}, "valid")
+    assert pstats.Stats(proving).total_calls < 30_000
+    assert pstats.Stats(checking).total_calls < 10_000
+
+
+def test_the_search_on_a_deep_term_falls_back_within_its_budget(monkeypatch):
+    term = "degree"
+    for _ in range(4):
+        term = f"homo(max({term}))"
+    graph = Graph.from_edges(list(nx.barabasi_albert_graph(60, 8, seed=0).edges), 60)
+    monkeypatch.setattr(search, "MAX_GROWTH_WORK", 20_000)
+    entries = counted(monkeypatch, Share, "entry")
+    prover = Prover(one_rule(f"agg(x, {term}, max, [0.3, ])"), graph)
+    claim = prover.claim(0)
+    assert claims.Judge(prover.plan, graph).verdict(claims.Statement(**vars(claim))).status == "valid"
+    assert len(entries) < 30_000
+
+
+def test_closing_a_triangle_does_not_walk_round_a_hub(monkeypatch):
+    tried = counted(monkeypatch, Shape, "_extend")
+    program = one_rule("node y node z edge (x, y) edge (y, z) edge (x, z)")
+    proved, report = proved_and_audited(program, star([0] * 300))
+    assert report
+    assert {each.label for each in proved} == {"no"}
+    assert len(tried) < 4 * 300
 
 
 def test_patterns_on_houses_hung_from_a_scale_free_graph():

@@ -65,9 +65,9 @@ class Bounds:
             case core.Scaled():
                 return _combined(lambda lows: term.factor * lows[0], [signed(term.operand, sign)])
             case core.Lead() if sign > 0:
-                return _combined(min, [self.least(term.operand, rival, paired) for rival in term.rivals])
+                return _kept(_combined(min, [self.least(term.operand, r, paired) for r in term.rivals]))
             case core.Lead():
-                return _combined(max, [self.least(rival, term.operand, paired) for rival in term.rivals])
+                return _kept(_combined(max, [self.least(r, term.operand, paired) for r in term.rivals]))
             case core.Agreement():
                 return self._agreement(position, signed(term.operand, 1), signed(term.operand, -1), sign)
             case core.Aggregate():
@@ -125,15 +125,10 @@ class Bounds:
             values = certain + possible + others.ascending[:1]
             return (min(values), bool(certain)) if values else None
 
-        def remembered(w: Evidence, node: int, parent: int | None) -> Least:
-            if depth == 1 and node not in w.nodes:
-                w = self.nothing
-            key = (derive, node, parent)
-            if key not in w.memory:
-                w.memory[key] = derive(w, node, parent)
-            return w.memory[key]  # type: ignore[no-any-return]
-
-        return remembered
+        kept = _kept(derive)
+        if depth > 1:
+            return kept
+        return lambda w, node, parent: kept(w if node in w.nodes else self.nothing, node, parent)
 
     def _agreement(self, position: int, below: Bound, above: Bound, sign: int) -> Bound:
         term = self.terms[position]
@@ -205,6 +200,19 @@ class Bounds:
             inner = self._domain(term.operand)
             return no_gaps if term.scope.include_self and inner == no_gaps else (term.scope, inner)
         return position
+
+
+def _kept(derive: Bound) -> Bound:
+    """Derives each bound once. Terms share operands, so nested ones would take exponential time."""
+
+    def remembered(w: Evidence, node: int, parent: int | None) -> Least:
+        key = (derive, node, parent)
+        if key not in w.memory:
+            w.memory[key] = derive(w, node, parent)
+            w.remembered += 1
+        return w.memory[key]  # type: ignore[no-any-return]
+
+    return remembered
 
 
 def _exact(column: list[int | None], sign: int) -> Bound:

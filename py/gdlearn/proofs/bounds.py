@@ -84,6 +84,16 @@ class Combined(Quantity):
         self.depth = max(part.depth for part in parts)
 
     def low(self, evidence: Evidence, node: int, parent: int) -> Bound:
+        if self.combine == "sum":
+            return self._derive(evidence, node, parent)
+        # A lead's parts share its operand, so nested leads would take exponential time.
+        key = (self, node, parent)
+        if key not in evidence.lows:
+            evidence.lows[key] = self._derive(evidence, node, parent)
+            evidence.pooled += 1
+        return evidence.lows[key]
+
+    def _derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
         bounds = [bound for part in self.parts if (bound := part.low(evidence, node, parent))]
         if len(bounds) < len(self.parts):
             return None

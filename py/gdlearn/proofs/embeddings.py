@@ -38,6 +38,7 @@ class Shape:
         self.is_single_node = rule.n_nodes == len(rule.target) == 1 and not rule.edges
         self._forward = [scopes.steps("out", edge.checks) for edge in rule.edges]
         links: list[tuple[int, int, Steps]] = []
+        self._links = links
         for edge, forward in zip(rule.edges, self._forward, strict=True):
             links += [
                 (edge.source, edge.target, forward),
@@ -106,8 +107,11 @@ class Shape:
 
     def _options(self, variable: int, bound: dict[int, int]) -> Iterable[int]:
         if variable in self._anchors:
-            anchor, steps = self._anchors[variable]
-            return steps[bound[anchor]]
+            # The shortest list serves, since edges are checked later. That spares a walk round a hub.
+            lists = (
+                steps[bound[near]] for near, far, steps in self._links if far == variable and near in bound
+            )
+            return min(lists, key=len)
         index = self.graph.graph_index
         return self._graphs[0 if index is None else index[bound[self.order[0]]]]
 

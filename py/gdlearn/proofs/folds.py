@@ -65,6 +65,7 @@ class Fold(Quantity):
         optional: dict[int, int] = {}
         if evidence is blank or self.depth > 2:
             stale = scope.members(node)  # type: ignore[assignment]
+            evidence.revisited += len(stale)
         else:
             # A member outside the evidence that looks only one level down sees none of the evidence.
             pool = blank.pools.get((self, node)) or self.pool(blank, node)

@@ -13,7 +13,7 @@ from gdlearn.matcher.columns import passing
 class Evidence:
     """Some nodes, with all the edges between them but the `dropped` ones, and what is known given those."""
 
-    __slots__ = ("blank", "dropped", "lows", "nodes", "pooled", "pools")
+    __slots__ = ("blank", "dropped", "lows", "nodes", "pooled", "pools", "revisited")
 
     def __init__(
         self, nodes: Iterable[int], blank: "Evidence | None", dropped: frozenset[int] = frozenset()
@@ -25,6 +25,13 @@ class Evidence:
         self.lows: dict[tuple[Any, int, int], tuple[int, bool] | None] = {}
         self.pools: dict[tuple[Any, int], Any] = {}
         self.pooled = 0
+        # Members of scopes too deep for claims to share: each piece of evidence bounds them afresh.
+        self.revisited = 0
+
+    @property
+    def work(self) -> int:
+        """How many bounds it has taken. Work is counted, not timed, so that every run ends alike."""
+        return len(self.lows) + self.revisited
 
 
 class Steps(dict[int, dict[int, list[int]]]):

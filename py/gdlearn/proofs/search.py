@@ -24,7 +24,7 @@ class Search:
         self.fixed, self.fixed_edges = set(nodes), set(edges)
         self.added: dict[int, None] = {}
         self.duties: list[Duty] = []
-        # How many bounds it took to judge the last evidence. Work is counted, so every run ends alike.
+        # The work that it took to judge the last evidence.
         self.cost = 0
 
     def run(self, duties: Iterable[Duty]) -> tuple[frozenset[int], frozenset[int]]:
@@ -67,7 +67,7 @@ class Search:
     def _grow(self, evidence: Evidence) -> None:
         unmet, rounds, work = self.duties, 0, 0
         while unmet := [duty for duty in unmet if all(goal.deficit(evidence) for goal in duty)]:
-            rounds, self.cost = rounds + 1, len(evidence.lows)
+            rounds, self.cost = rounds + 1, evidence.work
             work += self.cost + len(unmet)
             goals = [min(duty, key=lambda goal: _hardship(goal, evidence)) for duty in unmet]
             if work > MAX_GROWTH_WORK:
