@@ -66,7 +66,8 @@ def test_delivered_labels_must_be_the_proved_ones():
     ("options", "message"),
     [
         ({"nodes": ["nobody"]}, "no node 'nobody'"),
-        ({"nodes": "ann"}, r"list of ids, such as \['ann'\]"),
+        ({"nodes": "ann"}, r"list of node ids, such as \['ann'\]"),
+        ({"nodes": np.ones(6, dtype=bool)}, "not a mask"),
         ({"nodes": []}, "list of nodes to verify is empty"),
         ({"predictions": ["grant"]}, "1 predictions for 6 nodes"),
         ({"certificates": "absent.jsonl"}, "cannot read the proofs absent.jsonl"),
@@ -139,7 +140,7 @@ def test_edges_and_graphs_are_chosen_by_number():
         ("loose", ()),
         ("linked", (1, 2)),
     ]
-    with pytest.raises(InputError, match="no graph 2"):
+    with pytest.raises(InputError, match="a number from 0 to 1, not 2"):
         graphs.prove(collection, nodes=[2])
 
 

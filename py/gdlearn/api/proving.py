@@ -3,13 +3,14 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdlearn.checker import Judge, Report, Statement, Verdict, audit
 from gdlearn.checker.subgraph import Subgraph
 from gdlearn.errors import InputError
+from gdlearn.explanation.evidence import certified
+from gdlearn.explanation.targets import target_row, target_rows
 from gdlearn.files import PathLike
 from gdlearn.graph import Graph
 from gdlearn.language import Program
@@ -24,15 +25,9 @@ def proofs(
     prover: Prover, nodes: Iterable[Hashable] | None, minimal: bool, progress: Progress
 ) -> Iterator[tuple[Claim, Certificate, bool]]:
     """Each claim, its certificate, and whether Z3 showed that its evidence is subset-minimal."""
-    rows = range(len(prover.winners)) if nodes is None else target_rows(prover.program, prover.graph, nodes)
+    rows = target_rows(prover.graph, prover.plan.target_kind, nodes)
     for done, row in enumerate(rows, start=1):
-        claim = smaller = prover.claim(row)
-        finished = False
-        if minimal:
-            from gdlearn.solver.claims import minimise_claim
-
-            smaller, finished = minimise_claim(prover.plan, prover.graph, claim)
-        yield smaller, prover.certificate(smaller, "bounds" if smaller == claim else "solver"), finished
+        yield certified(prover, prover.claim(row), minimal)
         progress("Proving", done, len(rows))
 
 
@@ -86,7 +81,7 @@ def verify(
         given = f"{type(model).__name__} and {type(graph).__name__}"
         raise InputError(f"verify takes a GDLClassifier and a Graph, not {given}")
     program, solvers = model.program_, _Solvers(graph, second_opinion)
-    subset = None if nodes is None else target_rows(program, graph, nodes)
+    subset = None if nodes is None else target_rows(graph, program.target_kind, nodes)
     if subset == []:
         raise InputError("the list of nodes to verify is empty; leave it out to verify them all")
     delivered = None if predictions is None else _delivered(program, graph, predictions)
@@ -98,39 +93,20 @@ def verify(
     return report
 
 
-def target_rows(program: Program, graph: Graph, names: Iterable[Hashable]) -> list[int]:
-    """The distinct rows of some node ids, or of some edges' or graphs' numbers."""
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        raise InputError(f"nodes must be a list of ids, such as [{names!r}]")
-    return list(dict.fromkeys(_target_row(program, graph, name) for name in names))
-
-
-def _target_row(program: Program, graph: Graph, name: Hashable) -> int:
-    if program.target_kind == "node" and isinstance(name, Hashable):
-        return graph.row_of(name)
-    if isinstance(name, Integral) and 0 <= int(name) < _count_targets(program, graph):
-        return int(name)
-    raise InputError(f"the graph has no {program.target_kind} {name!r}")
-
-
-def _count_targets(program: Program, graph: Graph) -> int:
-    return {"node": graph.n_nodes, "edge": graph.n_edges, "graph": graph.n_graphs}[program.target_kind]
-
-
 def _delivered(program: Program, graph: Graph, predictions: Any) -> dict[int, list[str]]:
+    kind = program.target_kind
     if isinstance(predictions, str | os.PathLike):
         from gdlearn.api.delivered import read_predictions
 
-        kind = program.target_kind
-        targets = graph.node_ids if kind == "node" else range(_count_targets(program, graph))
+        targets = graph.node_ids if kind == "node" else range(graph.count(kind))
         return read_predictions(Path(predictions), kind, targets, program.classes)
     if isinstance(predictions, Mapping):
-        return {_target_row(program, graph, name): [str(label)] for name, label in predictions.items()}
+        return {target_row(graph, kind, name): [str(label)] for name, label in predictions.items()}
     if not isinstance(predictions, Iterable):
         raise InputError(f"predictions must be labels or a path, not {type(predictions).__name__}")
-    labels, expected = list(predictions), _count_targets(program, graph)
+    labels, expected = list(predictions), graph.count(kind)
     if len(labels) != expected:
-        raise InputError(f"there are {len(labels):,} predictions for {expected:,} {program.target_kind}s")
+        raise InputError(f"there are {len(labels):,} predictions for {expected:,} {kind}s")
     return {row: [str(label)] for row, label in enumerate(labels)}
 
 

@@ -107,7 +107,7 @@ def audit(
     labels, as text, that were handed out for each row: a target must have some, and only its certificate's.
     """
     judge, reader, kind = Judge(lower(program), graph), Reader(program, graph), program.target_kind
-    n_targets = {"node": graph.n_nodes, "edge": graph.n_edges, "graph": graph.n_graphs}[kind]
+    n_targets = graph.count(kind)
     asked = range(n_targets) if subset is None else set(subset)
     report, seen = Report(kind, n_targets, len(asked)), set[int]()
 

@@ -121,12 +121,7 @@ def _statement(plan: core.Plan, graph: Graph, claim: "Claim", label: object) -> 
 
 
 def _require_rows(plan: core.Plan, graph: Graph, claim: "Claim") -> None:
-    sizes = {
-        "node": graph.n_nodes,
-        "edge": graph.n_edges,
-        "graph": graph.n_graphs,
-        "rule": len(plan.rules) + 1,
-    }
+    sizes = {kind: graph.count(kind) for kind in ("node", "edge", "graph")} | {"rule": len(plan.rules) + 1}
     named = [
         ("rule", [claim.rule]),
         (plan.target_kind, [claim.target]),

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdlearn.arrays import Flags
 from gdlearn.explanation.counterfactual import Flipper
+from gdlearn.explanation.evidence import certified
 from gdlearn.explanation.findings import Inspector
 from gdlearn.explanation.nearness import Nearness
 from gdlearn.explanation.parts import Counterfactual, Finding, Match, Rival
@@ -15,7 +16,7 @@ from gdlearn.explanation.targets import edge_ends, require_count, target_name, t
 from gdlearn.graph import Graph
 from gdlearn.language import syntax
 from gdlearn.matcher.decisions import match_rule
-from gdlearn.proofs import Certificate, Prover
+from gdlearn.proofs import Prover
 from gdlearn.proofs.claim import Claim
 
 
@@ -56,7 +57,7 @@ class Explainer:
         require_count(top_k, "the number of matching rules to list", 1)
         graph, kind = self.graph, self.plan.target_kind
         row = target_row(graph, kind, target)
-        claim, certificate, finished = self._evidence(self.claim(row), minimal)
+        claim, certificate, finished = certified(self.prover, self.claim(row), minimal)
         winner = self.outcomes[claim.rule]
         matching = [self.outcomes[position] for position in np.flatnonzero(self.matched[:, row])]
         variables = () if winner.rule is None else winner.rule.nodes
@@ -73,7 +74,7 @@ class Explainer:
             matches=tuple([*matching, self.outcomes[-1]][:top_k]),
             nodes=tuple(graph.node_ids[node] for node in sorted(claim.nodes)),
             edges=tuple(edge_ends(graph, edge) for edge in sorted(claim.edges)),
-            minimal=finished,
+            minimal=finished if minimal else None,
             certificate=certificate,
             _search=partial(self._counterfactual, row),
         )
@@ -88,15 +89,6 @@ class Explainer:
         """One row a rule and one column a target: whether the rule matches there."""
         rows = [match_rule(self.evaluator, rule) for rule in self.plan.rules]
         return np.array(rows, dtype=bool).reshape(len(rows), len(self.prover.winners))
-
-    def _evidence(self, claim: Claim, minimal: bool) -> tuple[Claim, Certificate, bool | None]:
-        if not minimal:
-            return claim, self.prover.certificate(claim), None
-        from gdlearn.solver.claims import minimise_claim
-
-        smaller, finished = minimise_claim(self.plan, self.graph, claim)
-        # Evidence that did not shrink keeps the kind of certificate that needs no solver to check.
-        return smaller, self.prover.certificate(smaller, "bounds" if smaller == claim else "solver"), finished
 
     def _findings(self, claim: Claim) -> tuple[Finding, ...]:
         if claim.rule == len(self.plan.rules):

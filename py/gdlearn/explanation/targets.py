@@ -21,7 +21,7 @@ def target_row(graph: Graph, kind: str, target: object) -> int:
         if not joins.any():
             raise InputError(f"the graph has no edge from {target[0]!r} to {target[1]!r}")
         return int(np.argmax(joins))
-    count = graph.n_edges if kind == "edge" else graph.n_graphs
+    count = graph.count(kind)
     if not isinstance(target, Integral) or not 0 <= int(target) < count:
         pair = "a pair of node ids or " * (kind == "edge")
         raise InputError(
@@ -36,15 +36,20 @@ def node_row(graph: Graph, node: object) -> int:
     return graph.row_of(node)
 
 
+def target_rows(graph: Graph, kind: str, targets: Iterable[Hashable] | None) -> list[int]:
+    """The rows of some targets, each once; with None, all rows."""
+    if targets is None:
+        return list(range(graph.count(kind)))
+    if isinstance(targets, str) or not isinstance(targets, Iterable):
+        raise InputError(f"give a list of {kind} ids, such as [{targets!r}]")
+    if getattr(targets, "dtype", None) == np.bool_:
+        raise InputError(f"give a list of {kind} ids, not a mask")
+    return list(dict.fromkeys(target_row(graph, kind, target) for target in targets))
+
+
 def node_rows(graph: Graph, nodes: Iterable[Hashable] | None) -> list[int]:
-    """The rows of some node ids, each once; with None, all rows."""
-    if nodes is not None and (isinstance(nodes, str) or not isinstance(nodes, Iterable)):
-        raise InputError(f"give a list of node ids, not {nodes!r}")
-    if getattr(nodes, "dtype", None) == np.bool_:
-        raise InputError("give a list of node ids, not a mask")
-    rows = list(
-        range(graph.n_nodes) if nodes is None else dict.fromkeys(node_row(graph, node) for node in nodes)
-    )
+    """The rows of the nodes to measure."""
+    rows = target_rows(graph, "node", nodes)
     if not rows:
         raise InputError("there are no nodes to measure")
     return rows

@@ -126,6 +126,10 @@ class Graph:
     def n_graphs(self) -> int:
         return 1 if self.graph_index is None else int(self.graph_index.max(initial=-1)) + 1
 
+    def count(self, kind: str) -> int:
+        """How many there are of a kind of target: "node", "edge" or "graph"."""
+        return {"node": self.n_nodes, "edge": self.n_edges, "graph": self.n_graphs}[kind]
+
     @property
     def labels(self) -> Array | None:
         """The given labels in the form that `predict` returns, or None without a label column."""

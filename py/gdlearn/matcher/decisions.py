@@ -14,7 +14,7 @@ from gdlearn.matcher.terms import Evaluator
 
 def winning_rules(plan: core.Plan, graph: Graph) -> Ints:
     """For each target, the position of the first rule that matches; `len(rules)` for the default."""
-    winners = np.full(_count_targets(plan, graph), len(plan.rules))
+    winners = np.full(graph.count(plan.target_kind), len(plan.rules))
     for position, matched in reversed(list(enumerate(_matches(plan, graph)))):
         winners[matched] = position
     return winners
@@ -23,7 +23,7 @@ def winning_rules(plan: core.Plan, graph: Graph) -> Ints:
 def match_rules(plan: core.Plan, graph: Graph) -> Flags:
     """One row a rule and one column a target: whether the rule matches there, winning or not."""
     return np.array(list(_matches(plan, graph)), dtype=bool).reshape(
-        len(plan.rules), _count_targets(plan, graph)
+        len(plan.rules), graph.count(plan.target_kind)
     )
 
 
@@ -59,7 +59,3 @@ def _matches(plan: core.Plan, graph: Graph) -> Iterator[Flags]:
     plan.require_inputs(graph)
     evaluator = Evaluator(graph, plan.terms)
     return (match_rule(evaluator, rule) for rule in plan.rules)
-
-
-def _count_targets(plan: core.Plan, graph: Graph) -> int:
-    return {"node": graph.n_nodes, "edge": graph.n_edges, "graph": graph.n_graphs}[plan.target_kind]
