@@ -129,6 +129,16 @@ def test_a_nodes_own_label_does_not_come_back_to_it():
     assert GDLClassifier().fit(graph).score(graph, labels) < 0.6
 
 
+def test_one_label_a_class_is_enough_in_clear_communities():
+    rng = np.random.default_rng(0)
+    truth = np.arange(120) % 12
+    adjacency = rng.random((120, 120)) < np.where(truth[:, None] == truth, 0.6, 0.01)
+    graph = Graph(adjacency, None, np.where(np.arange(120) < 12, truth, -1), directed=False)
+    model = GDLClassifier().fit(graph)
+    assert model.score(graph, truth) > 0.85
+    assert model.summary_.guide_accuracy is None
+
+
 def test_balanced_labels_do_not_force_balanced_predictions():
     rng = np.random.default_rng(0)
     truth = (rng.random(1500) < 0.08).astype(int)

@@ -14,10 +14,9 @@ from gdlearn.language import core, lower, syntax
 from gdlearn.language.lowering import Lowering
 from gdlearn.learning.columns import decimal
 from gdlearn.learning.rounding import roundest_between
+from gdlearn.learning.vocabulary import RESOLUTION, scale_of
 from gdlearn.matcher import Evaluator, winning_rules
 
-RESOLUTION = Decimal("0.001")
-SCALE_DIGITS = 3
 DEFAULT_CONFLICTS = 200_000
 # Grounding cannot be interrupted, so its size is held to what takes a second or two.
 MAX_GROUND_SIZE = 150_000
@@ -98,20 +97,13 @@ def vocabulary(graph: Graph, classes: Sequence[syntax.Label]) -> list[syntax.Ter
     return terms
 
 
-def _scale(name: str, column: Floats) -> syntax.Scale:
-    """Steps that resolve a thousandth of the column's range or better."""
-    low, high = (Decimal(float(extreme(column))) for extreme in (np.nanmin, np.nanmax))
-    exponent = max((high - low or abs(high) or Decimal(1)).adjusted() - SCALE_DIGITS, -300)
-    return syntax.Scale(name, Decimal(f"1e{exponent}"))
-
-
 class _Space:
     """The vocabulary, lowered, and the way back from clingo's choices to a program."""
 
     def __init__(self, graph: Graph, classes: tuple[syntax.Label, ...]) -> None:
         self._graph, self._classes = graph, classes
         self.terms = vocabulary(graph, classes)
-        self._scales = {name: _scale(name, graph.features.column(name)) for name in _aggregated(self.terms)}
+        self._scales = {name: scale_of(name, graph.features.column(name)) for name in _aggregated(self.terms)}
         self._lowering = Lowering(tuple(self._scales.values()), RESOLUTION)
         self.core_terms = self._lowering.terms
         self.positions = [self._position(term) for term in self.terms]

@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gdlearn.arrays import Floats, Ints
+from gdlearn.arrays import Ints
 from gdlearn.graph import UNKNOWN, Graph
 from gdlearn.language import Program, lower
 from gdlearn.learning.assembly import draft_program, finished_program, rule_records
 from gdlearn.learning.columns import FeatureKinds, feature_kinds
+from gdlearn.learning.exact import search_exactly
 from gdlearn.learning.examples import rank_terms
-from gdlearn.learning.guide import Guide, fit_guide
+from gdlearn.learning.guide import fit_guide
 from gdlearn.learning.members import candidate_members
-from gdlearn.learning.numerics import one_hot
+from gdlearn.learning.objective import Objective
 from gdlearn.learning.search.beam import Beam
 from gdlearn.learning.search.growth import grow, opening_list
 from gdlearn.learning.search.optimising import optimise
@@ -28,12 +29,6 @@ from gdlearn.matcher import winning_rules
 from gdlearn.progress import Progress
 
 MAX_EXAMPLES = 20_000
-ERROR_COST = 100
-# The price of a rule or a condition, as a share of the examples, and at the least as a share of one error.
-RULE_PRICE, LEAST_RULE_PRICE = 0.0005, 0.5
-CONDITION_PRICE, LEAST_CONDITION_PRICE = 0.0001, 0.25
-# A condition that looks further needs more evidence, so its price grows with its steps.
-REACH_PRICES = (1, 1, 2, 40)
 
 
 def learn(
@@ -45,11 +40,13 @@ def learn(
         kinds = feature_kinds(graph.features)
         task.clock.allow(0.35)
         guide = fit_guide(task, kinds)
-        rows, targets = _examples(task), _targets(task, guide)
-        search = _search_exactly if settings.exact else _search
-        program, steps = search(task, kinds, targets, rows)
+        objective = Objective.of(task, guide)
+        rows = task.random("examples").permutation(graph.n_nodes)[:MAX_EXAMPLES]
+        program, steps = (
+            _search_exactly(task, objective) if settings.exact else _search(task, kinds, objective, rows)
+        )
     winners = winning_rules(lower(program), graph)
-    program = finished_program(task, program, winners, targets)
+    program = finished_program(task, program, winners, objective.targets)
     predicted = np.array([task.classes.index(label) for label in program.outcomes])[winners]
     return program, FitSummary(
         guide=guide.weights,
@@ -63,50 +60,25 @@ def learn(
     )
 
 
-def _examples(task: Task) -> Ints:
-    """A random sample of the nodes, in random order."""
-    return task.random("examples").permutation(task.graph.n_nodes)[:MAX_EXAMPLES]
-
-
-def _targets(task: Task, guide: Guide) -> Floats:
-    """The guide's distributions, moved toward the given labels as far as those are predictable at all."""
-    targets, labelled = guide.probabilities.copy(), task.given != UNKNOWN
-    trust = guide.accuracy**0.5
-    targets[labelled] += trust * (one_hot(task.given[labelled], len(task.classes)) - targets[labelled])
-    return targets
-
-
-def _costs(guide: Floats) -> Ints:
-    """The errors that the guide expects from each class, beyond those of its own choice."""
-    result: Ints = np.rint((guide.max(axis=1, keepdims=True) - guide) * ERROR_COST).astype(np.int64)
-    return result
-
-
-def _prices(examples: int) -> tuple[int, int]:
-    return (
-        round(ERROR_COST * max(RULE_PRICE * examples, LEAST_RULE_PRICE)),
-        round(ERROR_COST * max(CONDITION_PRICE * examples, LEAST_CONDITION_PRICE)),
-    )
-
-
-def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple[Program, list[SolverStep]]:
+def _search(
+    task: Task, kinds: FeatureKinds, objective: Objective, rows: Ints
+) -> tuple[Program, list[SolverStep]]:
     clock = task.clock
     clock.allow(0.55)
     candidates = candidate_members(task.graph.features, kinds)
-    sets = choose_sets(task, candidates, guide, rows)
+    sets = choose_sets(task, candidates, objective.targets, rows)
     clock.allow(0.65)
-    vocabulary = build_vocabulary(task, candidates, sets, guide)
+    vocabulary = build_vocabulary(task, candidates, sets, objective.targets)
     terms = rank_terms(task, vocabulary, rows)
-    rule_price, condition_price = _prices(len(rows))
     reaches = np.array([reach(term.entry.term) for term in terms], dtype=np.int64)
     space = Space(
         ranks=np.array([term.ranks for term in terms], dtype=np.int32).reshape(len(terms), len(rows)),
-        costs=_costs(guide[rows]),
+        costs=objective.costs(rows),
         about=np.array(
             [UNKNOWN if term.entry.about is None else term.entry.about for term in terms], dtype=np.int64
         ),
-        rule_price=rule_price,
-        condition_prices=(condition_price * np.take(REACH_PRICES, reaches, mode="clip")).tolist(),
+        rule_price=objective.rule_price(len(rows)),
+        condition_prices=[objective.condition_price(len(rows), steps) for steps in reaches],
         max_rules=task.settings.rule_limit(len(task.classes)),
         max_conditions=task.settings.condition_limit,
     )
@@ -124,21 +96,17 @@ def _search(task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints) -> tuple
     return draft_program(task, vocabulary, terms, draft), steps
 
 
-def _search_exactly(
-    task: Task, kinds: FeatureKinds, guide: Floats, rows: Ints
-) -> tuple[Program, list[SolverStep]]:
-    from gdlearn.learning.exact import search_exactly
-
+def _search_exactly(task: Task, objective: Objective) -> tuple[Program, list[SolverStep]]:
     task.clock.allow(0.92)
-    rule_price, condition_price = _prices(len(guide))
+    size = task.graph.n_nodes
     result = search_exactly(
         task.graph,
-        _costs(guide),
+        objective.costs(np.arange(size)),
         task.classes,
         max_rules=task.settings.rule_limit(len(task.classes)),
         max_conditions=task.settings.condition_limit,
-        rule_price=rule_price,
-        condition_price=condition_price,
+        rule_price=objective.rule_price(size),
+        condition_price=objective.condition_price(size),
         deadline=task.clock.deadline,
     )
     task.clock.fired |= result.out_of_time

@@ -67,7 +67,7 @@ class FitSummary:
     """`records` has an entry for each rule and then the default."""
 
     guide: dict[str, float]
-    guide_accuracy: float
+    guide_accuracy: float | None
     agreement: float
     examples: int
     steps: tuple[SolverStep, ...]
@@ -92,8 +92,9 @@ class FitSummary:
         ]
         if self.validation.total:
             lines.append(f"Accuracy on the validation labels, which weighed the guide: {self.validation}")
+        if self.guide_accuracy is not None:
+            lines.append(f"Guide: {self.guide_accuracy:.1%} {judged}.")
         lines += [
-            f"Guide: {self.guide_accuracy:.1%} {judged}.",
             f"The rules agree with the guide on {self.agreement:.1%} of nodes.",
             f"Objective: guide-weighted errors on {self.examples:,} nodes, plus a price on size.",
             *filter(None, map(self._solver_line, _HEADINGS)),

@@ -105,7 +105,7 @@ def _column_entries(
                 continue
             yield Entry(syntax.Aggregate("mean", term))
             if isinstance(term, syntax.Feature):
-                scales.append(scale_of(term.name, table.column(term.name), of_edges=False))
+                scales.append(scale_of(term.name, table.column(term.name)))
 
 
 def _structure_entries(task: Task, steps: int, scales: list[syntax.Scale]) -> Iterator[Entry]:
@@ -126,7 +126,7 @@ def _structure_entries(task: Task, steps: int, scales: list[syntax.Scale]) -> It
             )
 
 
-def scale_of(name: str, column: Floats, of_edges: bool) -> syntax.Scale:
+def scale_of(name: str, column: Floats, of_edges: bool = False) -> syntax.Scale:
     """A step well below the usual distance between values, and an offset if they lie far from 0."""
     distinct = np.unique(column[~np.isnan(column)])
     low, high = decimal(distinct[len(distinct) // 4]), decimal(distinct[3 * len(distinct) // 4])

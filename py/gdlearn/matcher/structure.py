@@ -104,7 +104,8 @@ def ones_at(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Rows:
     """A matrix with sorted rows and a 1 at each distinct pair."""
     # Sorting one key a pair is several times quicker than SciPy's merging of duplicates.
     bits = int(shape[1]).bit_length()
-    keys = np.sort(rows.astype(np.int32 if int(shape[0]) << bits < 2**31 else np.int64) << bits | columns)
+    wide: Ints = rows.astype(np.int32) if int(shape[0]) << bits < 2**31 else rows.astype(np.int64)
+    keys = np.sort(wide << bits | columns)
     keys = keys[np.concatenate([keys[1:] != keys[:-1], [True]])[: len(keys)]]
     starts = np.zeros(shape[0] + 1, dtype=np.int32 if len(keys) < 2**31 else np.int64)
     np.cumsum(np.bincount(keys >> bits, minlength=shape[0]), out=starts[1:])

@@ -24,6 +24,7 @@ SHARPNESS = 2.5
 RESCALING_ROUNDS = 10
 INTERCEPT = 3.0
 MAX_FOREST_COLUMNS = 100
+MIN_LABELS_A_CLASS_FOR_FOREST = 4
 MIN_LABELS_FOR_WIDE_FOREST = 300
 FOREST_AXES = 16
 
@@ -37,8 +38,9 @@ def portfolio(task: Task, kinds: FeatureKinds) -> Iterator[Model]:
         with_intercept = np.hstack([view.rows, np.full((len(view.rows), 1), INTERCEPT, dtype=np.float32)])
         yield partial(_linear, task, view._replace(rows=with_intercept))
     few_columns = len(kinds.presence) + len(kinds.measures) <= MAX_FOREST_COLUMNS
-    # On a wide table, trees need many labels to compete.
-    if few_columns or (task.given != UNKNOWN).sum() >= MIN_LABELS_FOR_WIDE_FOREST:
+    # Trees need labels to compete, and many more on a wide table.
+    needed = MIN_LABELS_A_CLASS_FOR_FOREST * len(task.classes) if few_columns else MIN_LABELS_FOR_WIDE_FOREST
+    if (task.given != UNKNOWN).sum() >= needed:
         columns = raw_columns(task, kinds) if few_columns or view is None else view.rows[:, :FOREST_AXES]
         if columns.size:
             yield partial(

@@ -15,6 +15,8 @@ from gdlearn.learning.task import Task
 
 EXPECTED_MODELS = 8
 POWERS = np.geomspace(0.25, 8, 16, dtype=np.float32)
+USUAL_POWER = 1.5
+LEAST_VARIANCE = 0.02
 LEAST_WEIGHT = 0.01
 
 
@@ -23,16 +25,18 @@ class Guide:
     """`probabilities` has a row a node.
 
     `accuracy` is on the validation labels, or cross-validated; the same labels chose `weights`.
+    It is None if no label could be held out.
     """
 
     probabilities: Floats
     weights: dict[str, float]
-    accuracy: float
+    accuracy: float | None
 
 
 def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
     validated = bool((task.validation != UNKNOWN).any())
-    judged = np.flatnonzero(task.validation != UNKNOWN) if validated else np.concatenate(task.folds())
+    folds = [] if validated else _folds(task)
+    judged = np.concatenate([np.flatnonzero(task.validation != UNKNOWN), *folds])
     truth = (task.validation if validated else task.given)[judged]
     # People often label a few nodes of each class, so only validation labels are taken for a fair sample.
     proportions = _shares(truth, len(task.classes)) if validated else None
@@ -43,9 +47,7 @@ def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
         for model in portfolio(task, kinds):
             task.progress("guide", len(models), EXPECTED_MODELS)
             results = model(task.given, proportions)
-            held_out |= (
-                {name: each[judged] for name, each in results.items()} if validated else _crossed(task, model)
-            )
+            held_out |= _crossed(task, model, folds) if folds else _at(results, judged)
             everywhere |= results
             models.append((model, set(results)))
 
@@ -64,7 +66,19 @@ def fit_guide(task: Task, kinds: FeatureKinds) -> Guide:
             for model, names in models:
                 everywhere |= model(task.given, proportions) if names & weights.keys() else {}
     task.progress("guide", EXPECTED_MODELS, EXPECTED_MODELS)
-    return Guide(blend(everywhere), weights, float((blend(held_out).argmax(axis=1) == truth).mean()))
+    accuracy = float((blend(held_out).argmax(axis=1) == truth).mean()) if len(truth) else None
+    return Guide(blend(everywhere), weights, accuracy)
+
+
+def _folds(task: Task) -> list[Ints]:
+    """A class's only label stays in: without it no model could be right, and the vaguest would win."""
+    counts = np.bincount(task.given[task.given != UNKNOWN])
+    folds = (fold[counts[task.given[fold]] > 1] for fold in task.folds())
+    return [fold for fold in folds if len(fold)]
+
+
+def _at(results: dict[str, Floats], rows: Ints) -> dict[str, Floats]:
+    return {name: each[rows] for name, each in results.items()}
 
 
 def _shares(labels: Ints, n_classes: int) -> Floats:
@@ -73,13 +87,13 @@ def _shares(labels: Ints, n_classes: int) -> Floats:
     return shares
 
 
-def _crossed(task: Task, model: Model) -> dict[str, Floats]:
+def _crossed(task: Task, model: Model, folds: list[Ints]) -> dict[str, Floats]:
     """Each labelled node's prediction by the model that was fitted without its fold."""
     parts = []
-    for fold in task.folds():
+    for fold in folds:
         shown = task.given.copy()
         shown[fold] = UNKNOWN
-        parts.append({name: each[fold] for name, each in model(shown, None).items()})
+        parts.append(_at(model(shown, None), fold))
     return {name: np.vstack([part[name] for part in parts]) for name in parts[0]}
 
 
@@ -94,14 +108,18 @@ def _errors(probabilities: Floats, truth: Ints) -> Floats:
 
 
 def _best_power(probabilities: Floats, truth: Ints) -> float:
-    return float(min(POWERS, key=lambda power: _errors(_sharpened(probabilities, power), truth).mean()))
+    """The power that calibrates best; a handful of labels cannot move it far from the usual one."""
+    errors = np.array([_errors(_sharpened(probabilities, power), truth).sum() for power in POWERS])
+    return float(POWERS[np.argmin(errors + np.log(POWERS / USUAL_POWER) ** 2 / 4)])
 
 
 def _weights(held_out: dict[str, Floats], truth: Ints) -> dict[str, float]:
     """A model's weight falls with how many standard errors it is behind the best."""
     errors = np.array([_errors(each, truth) for each in held_out.values()])
-    behind = errors - errors[errors.mean(axis=1).argmin()]
-    gap = behind.mean(axis=1) / (behind.std(axis=1) / np.sqrt(len(truth)) + TINY)
+    behind = errors - errors[errors.sum(axis=1).argmin()]
+    totals = behind.sum(axis=1)
+    variances = (behind**2).sum(axis=1) - totals**2 / max(len(truth), 1)
+    gap = totals / np.sqrt(variances + LEAST_VARIANCE)
     weights = np.exp(-gap)
     weights[weights < LEAST_WEIGHT * weights.sum()] = 0
     return {
