@@ -26,6 +26,7 @@ def proofs(
 ) -> Iterator[tuple[Claim, Certificate, bool]]:
     """Each claim, its certificate, and whether Z3 showed that its evidence is subset-minimal."""
     rows = target_rows(prover.graph, prover.plan.target_kind, nodes)
+    progress("Proving", 0, len(rows))
     for done, row in enumerate(rows, start=1):
         yield certified(prover, prover.claim(row), minimal)
         progress("Proving", done, len(rows))
@@ -132,6 +133,7 @@ def _line(certificate: object) -> str | bytes:
 
 
 def _counted(lines: list[str | bytes], progress: Progress) -> Iterator[str | bytes]:
+    progress("Verifying", 0, len(lines))
     for done, line in enumerate(lines, start=1):
         yield line
         progress("Verifying", done, len(lines))

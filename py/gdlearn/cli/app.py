@@ -1,7 +1,9 @@
 """The list of commands, and the exit status: 0 done, 1 a proof failed, 2 bad usage or input, 130 Ctrl-C."""
 
+import io
 import sys
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -48,9 +50,25 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot show must not cost the answer.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="gdlearn")
-    except (GDLearnError, MemoryError) as error:
-        reason = str(error) if isinstance(error, GDLearnError) else "out of memory"
-        print("error:", *reason.splitlines(), file=sys.stderr)
-        sys.exit(2)
+        try:
+            app(arguments, prog_name="gdlearn")
+        finally:
+            sys.stdout.flush()
+    except GDLearnError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory")
+    except OSError as error:
+        # Python flushes again as it exits, and would fail again on what could not be written.
+        with suppress(OSError):
+            sys.stdout.close()
+        _fail(str(error))
+
+
+def _fail(reason: str) -> NoReturn:
+    print("error:", *reason.splitlines(), file=sys.stderr)
+    sys.exit(2)

@@ -1,5 +1,6 @@
 """Arguments, options and steps that commands share. Heavy imports wait until a command runs."""
 
+import io
 import sys
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -77,6 +78,9 @@ def check_output(output: Path | None, *inputs: Path | str | None) -> None:
 @contextmanager
 def output_stream(output: Path | None) -> Iterator[TextIO]:
     if output is None:
+        # A result that is piped must be the same bytes as one that is saved.
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         yield sys.stdout
     else:
         with atomic_text(output) as stream:
@@ -89,9 +93,9 @@ def note(text: str) -> None:
 
 
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
-    """One bar a stage on a terminal; nothing in a pipe or a log."""
-    if not sys.stderr.isatty():
+def progress_bars(beside: TextIO | None = None) -> Iterator[Progress]:
+    """One bar a stage on a terminal; nothing in a pipe or a log, or `beside` results that scroll past."""
+    if not sys.stderr.isatty() or (beside is not None and beside.isatty()):
         yield silent
         return
     from rich import progress
@@ -100,9 +104,13 @@ def progress_bars() -> Iterator[Progress]:
     columns = (
         progress.TextColumn("{task.description:<10}"),
         progress.BarColumn(),
+        progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+    # By default Rich would send standard output to the bars' terminal, away from the user's pipe.
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bars:
         stages: dict[str, progress.TaskID] = {}
 
         def show(stage: str, done: int, total: int) -> None:

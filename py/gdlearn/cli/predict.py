@@ -42,7 +42,7 @@ def predict(
         rows = ((*target, *answers[winner]) for target, winner in zip(targets, winners, strict=True))
         write_table(stream, [*header, "label", "probability", "rule"], rows)
     if output is not None:
-        note(f"Wrote {len(winners):,} labels to {output}.")
+        note(f"Wrote {len(winners):,} label{'s' * (len(winners) != 1)} to {output}.")
 
 
 def _targets(graph: "Graph", kind: str) -> tuple[list[str], Sequence[tuple[object, ...]]]:

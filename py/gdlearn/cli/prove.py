@@ -55,6 +55,7 @@ def prove(
 ) -> None:
     """Write a certificate for every node's label, one a line."""
     from gdlearn.api.proving import proofs
+    from gdlearn.explanation.wording import counted
     from gdlearn.proofs import Prover
 
     check_output(output, model_file, source, edges)
@@ -64,14 +65,15 @@ def prove(
     if export is not None:
         _make_folder(export)
     count = n_nodes = n_minimal = 0
-    with progress_bars() as progress, output_stream(output) as stream:
+    with output_stream(output) as stream, progress_bars(beside=stream) as progress:
         for claim, certificate, is_minimal in proofs(prover, targets, minimal, progress):
             count, n_nodes, n_minimal = count + 1, n_nodes + len(claim.nodes), n_minimal + is_minimal
             stream.write(certificate.to_json() + "\n")
             if export is not None:
                 _export(prover, claim, export / f"claim-{count}")
     if output is not None:
-        note(f"Wrote {count:,} certificates to {output}; mean evidence {n_nodes / max(count, 1):.1f} nodes.")
+        mean = n_nodes / max(count, 1)
+        note(f"Wrote {counted(count, 'certificate')} to {output}; mean evidence {mean:.1f} nodes.")
     if minimal:
         note(f"Z3 showed the evidence to be subset-minimal for {n_minimal:,} of {count:,}.")
 
@@ -100,4 +102,5 @@ def _export(prover: "Prover", claim: "Claim", stem: Path) -> None:
         try:
             write_text(path, encode(prover.plan, prover.graph, claim))
         except LimitError as error:
+            path.unlink(missing_ok=True)  # an earlier run's file would pass for this claim
             note(f"Did not write {path}: {error}")

@@ -1,6 +1,5 @@
 """`gdlearn verify`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -48,8 +47,6 @@ def verify(
             second_opinion=second_opinion,
             progress=progress,
         )
-    # A name that the terminal cannot show must not cost the verdict.
-    encoding = sys.stdout.encoding or "utf-8"
-    print(str(report).encode(encoding, "backslashreplace").decode(encoding))
+    print(report)
     if not report:
         raise typer.Exit(1)
