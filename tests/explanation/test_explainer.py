@@ -199,3 +199,9 @@ def test_control_characters_in_names_are_escaped():
 def test_bad_requests_are_refused(papers, target, top_k, message):
     with pytest.raises(InputError, match=message):
         papers.explain(target, top_k)
+
+
+def test_the_lowest_degree_comes_from_the_neighbour_that_has_it():
+    program = parse("gdl 1 rule a 1 node x agg(x, degree, min, [2, ]) target node x default b")
+    graph = Graph.from_edges([(0, 1), (0, 2), (1, 3), (2, 3), (2, 4)], 5)
+    assert Explainer(program, graph).explain(0).conditions[0].neighbours == ((1, 2.0),)

@@ -59,7 +59,13 @@ class Tracer:
                 owners, reached = self._in_scope(scope, nodes)
                 shares = _shares(fold, owners, self.evaluator.values(operand), reached, values, nodes)
                 parts = _merged(reached, weights[owners] * shares)
-                return Sources(*parts) if fold == "count" else self._trace(operand, *parts)
+                if fold == "count":
+                    return Sources(*parts)
+                if self._is_degree(operand):
+                    # To a reader, a neighbour's degree belongs to that neighbour, as a feature does.
+                    holders, amounts = parts
+                    return Sources(holders, amounts * self.evaluator.values(operand).numbers[holders])
+                return self._trace(operand, *parts)
             case core.Agreement(operand, scope):
                 owners, reached = self._in_scope(scope, nodes)
                 compared = self.evaluator.values(operand)
@@ -73,6 +79,12 @@ class Tracer:
                     nodes, weights * values.numbers[nodes], weights @ self.holding(position)[nodes]
                 )
         return Sources(nodes, weights * _raw(term, self.graph.features, values)[nodes])
+
+    def _is_degree(self, position: int) -> bool:
+        term = self.evaluator.terms[position]
+        return isinstance(term, core.Aggregate) and isinstance(
+            self.evaluator.terms[term.operand], core.Constant
+        )
 
     def _along_edges(self, position: int, term: core.EdgeAggregate, nodes: Ints, weights: Floats) -> Sources:
         """An edge's amount goes to its far end."""
