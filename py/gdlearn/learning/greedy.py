@@ -6,7 +6,6 @@ from gdlearn.arrays import Flags, Floats
 from gdlearn.learning.clock import Clock
 from gdlearn.learning.numerics import TINY, softmax
 
-BIASED_SHARE = 0.4
 LEAST_GAIN = 0.0001
 EXCHANGE_ROUNDS = 12
 CHALLENGERS = 40
@@ -53,19 +52,15 @@ class GreedySets:
                     self._add(label, best)
             self._refit()
 
-    def finish(self, size: int, clock: Clock) -> None:
-        """A lead has no bias term, so the later members must do the work that the biases did."""
-        self.grow(round(size * BIASED_SHARE), clock)
+    def drop_bias(self) -> None:
         self.inputs += self.means
         self.squares, self.biased = self.inputs**2, False
         self.bias[:] = 0
         for label, chosen in enumerate(self.chosen):
             self.totals[:, label] = self.inputs[chosen].sum(axis=0)
         self._refit()
-        self.grow(size, clock)
-        self._exchange(clock)
 
-    def _exchange(self, clock: Clock) -> None:
+    def exchange(self, clock: Clock) -> None:
         """Replace a set's weakest member while a better one is outside it."""
         for _ in range(EXCHANGE_ROUNDS):
             clock.check()

@@ -20,6 +20,7 @@ MAX_SCREENED = 1_500
 MAX_ROWS = 6_000
 COLUMN_BLOCK_CELLS = 20_000_000
 TRIAL_MEMBERS = 6
+BIASED_SHARE = 0.4
 # The loss at each depth of nesting is multiplied by these: deeper means need larger evidence.
 STEP_PRICES = (1.0, 1.03, 1.06, 1.5)
 GUIDE_POWER = 2.0
@@ -74,7 +75,7 @@ def choose_sets(task: Task, candidates: Candidates, guide: Floats, rows: Ints) -
             if best is None or loss < best[0]:
                 best = loss, smoothing, screened, greedy
         assert best is not None
-        best[3].finish(size, task.clock)
+        _finish(best[3], best[1], size, task.clock)
     task.progress("sets", len(options) + 1, len(options) + 1)
     if best is None:
         return ClassSets({}, options[0])
@@ -86,6 +87,16 @@ def choose_sets(task: Task, candidates: Candidates, guide: Floats, rows: Ints) -
         if chosen
     }
     return ClassSets(sets, smoothing)
+
+
+def _finish(greedy: GreedySets, smoothing: Smoothing, size: int, clock: Clock) -> None:
+    # A lead has no bias term, so the later members do its work and spare the list many rules. Plain
+    # counts often tie, though, and there the order of the rules is the better bias.
+    if smoothing.depth:
+        greedy.grow(round(size * BIASED_SHARE), clock)
+        greedy.drop_bias()
+    greedy.grow(size, clock)
+    greedy.exchange(clock)
 
 
 def _screen(candidates: Candidates, mean: Rows, depth: int, targets: Floats) -> tuple[Ints, Flags]:
