@@ -68,6 +68,9 @@ def test_delivered_labels_must_be_the_proved_ones():
         ({"nodes": ["nobody"]}, "no node 'nobody'"),
         ({"nodes": "ann"}, r"list of node ids, such as \['ann'\]"),
         ({"nodes": np.ones(6, dtype=bool)}, "not a mask"),
+        ({"nodes": [True, False]}, "not a mask"),
+        ({"nodes": np.array(3)}, "list of node ids"),
+        ({"nodes": [3]}, "no node 3; its ids look like 'ann'"),
         ({"nodes": []}, "list of nodes to verify is empty"),
         ({"predictions": ["grant"]}, "1 predictions for 6 nodes"),
         ({"certificates": "absent.jsonl"}, "cannot read the proofs absent.jsonl"),
@@ -166,3 +169,8 @@ def test_all_of_cora_is_proved_with_small_evidence(real_data):
     assert (report.ok, report.n_valid) == (True, 2708)
     assert fidelity_minus(prover.plan, graph, found) == 0
     assert sparsity(graph, found) > 0.7
+
+
+def test_a_certificate_given_as_a_dict_is_refused_and_not_read_key_by_key():
+    with pytest.raises(InputError, match="a Certificate or a line of JSON, not dict"):
+        gdlearn.verify(MODEL, GRAPH, {"version": 1})

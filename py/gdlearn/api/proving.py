@@ -117,8 +117,9 @@ def _lines(certificates: Certificate | Iterable[Certificate | str | bytes] | Pat
             return [*Path(certificates).read_bytes().splitlines()]
         except OSError as error:
             raise InputError(f"cannot read the proofs {certificates!s:.200}: {error.strerror}") from error
-    items = certificates if isinstance(certificates, Iterable) else [certificates]
-    return list(map(_line, items))
+    if isinstance(certificates, Iterable) and not isinstance(certificates, Mapping | bytes):
+        return list(map(_line, certificates))
+    return [_line(certificates)]
 
 
 def _line(certificate: object) -> str | bytes:

@@ -40,9 +40,10 @@ def target_rows(graph: Graph, kind: str, targets: Iterable[Hashable] | None) -> 
     """The rows of some targets, each once; with None, all rows."""
     if targets is None:
         return list(range(graph.count(kind)))
-    if isinstance(targets, str) or not isinstance(targets, Iterable):
+    if isinstance(targets, str) or not np.iterable(targets):
         raise InputError(f"give a list of {kind} ids, such as [{targets!r}]")
-    if getattr(targets, "dtype", None) == np.bool_:
+    targets = list(targets)
+    if targets and all(isinstance(target, bool | np.bool_) for target in targets):
         raise InputError(f"give a list of {kind} ids, not a mask")
     return list(dict.fromkeys(target_row(graph, kind, target) for target in targets))
 

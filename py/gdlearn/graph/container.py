@@ -165,7 +165,9 @@ class Graph:
 
     def row_of(self, node: Hashable) -> int:
         if node not in self._rows:
-            raise InputError(f"the graph has no node {node!r}")
+            unlike = self.n_nodes and isinstance(node, str) != isinstance(self.node_ids[0], str)
+            hint = f"; its ids look like {self.node_ids[0]!r}" if unlike else ""
+            raise InputError(f"the graph has no node {node!r}{hint}")
         return self._rows[node]
 
     @cached_property
