@@ -11,9 +11,12 @@ import pytest
 from gdlearn.checker import claims
 from gdlearn.graph import Graph
 from gdlearn.language import parse
-from gdlearn.proofs import Prover, duties, quantities, search
+from gdlearn.proofs import Prover, duties, folds, quantities, search
+from gdlearn.proofs.bounds import NO_PARENT
 from gdlearn.proofs.embeddings import Shape
 from gdlearn.proofs.folds import Share
+from gdlearn.proofs.pools import PatchedPool, Pool
+from gdlearn.proofs.scopes import Evidence
 from proof_cases import certificates, holds_by_enumeration, proved_and_audited, random_model
 
 ROOF = """gdl 1
@@ -62,6 +65,33 @@ def test_the_last_resorts_are_accepted_too(monkeypatch):
     for seed in range(5000, 5060):
         _, report = proved_and_audited(*random_model(seed, 8, 11))
         assert report.failures == [], seed
+
+
+def test_patched_pools_give_the_bounds_that_copies_give(monkeypatch):
+    patched = counted(monkeypatch, PatchedPool, "__init__")
+    for seed in range(7000, 7040):
+        program, graph = random_model(seed, 10, 24)
+        found = []
+        for ratio in (0, 10**9):
+            monkeypatch.setattr(folds, "PATCH_RATIO", ratio)
+            prover = Prover(program, graph)
+            shared = quantities.Quantities(prover.evaluator)
+            evidence = Evidence(range(0, 10, 2), shared.blank)
+            sides = [shared.signed(term, sign) for term in range(len(prover.plan.terms)) for sign in (1, -1)]
+            found.append([side.low(evidence, node, NO_PARENT) for side in sides for node in range(10)])
+        assert found[0] == found[1], seed
+        monkeypatch.setattr(folds, "PATCH_RATIO", 0)
+        assert proved_and_audited(program, graph)[1].failures == [], seed
+    assert len(patched) > 1000
+
+
+def test_a_leafs_claim_does_not_copy_its_hubs_members(monkeypatch):
+    prover = Prover(one_rule("agg(x, max(f), max, [9, ])"), star([0] * 999 + [9]))
+    prover.claim(1)
+    sizes, original = [], Pool.__init__
+    monkeypatch.setattr(Pool, "__init__", lambda *given: sizes.append(len(given[2])) or original(*given))
+    assert prover.claim(2).nodes == {0, 2, 999}
+    assert max(sizes) <= 3
 
 
 def test_a_claim_does_not_depend_on_what_was_proved_or_forgotten_before(monkeypatch):

@@ -1,35 +1,18 @@
 """Bounds on aggregates: pinned members must count, and an adversary picks among the rest."""
 
 from abc import abstractmethod
-from bisect import bisect_left
-from itertools import accumulate
+from itertools import islice, takewhile
 from operator import itemgetter
 
 from gdlearn.proofs.bounds import NO_PARENT, Advice, Bound, Quantity
+from gdlearn.proofs.pools import PatchedPool, Pool
 from gdlearn.proofs.scopes import Evidence, NodeScope
 
 NUDGE = 1e-9
 """The worth of evidence that only makes a value sure to be defined."""
 
-
-class Pool:
-    """The lower bounds of a scope's other members: those that surely count, and those that may."""
-
-    __slots__ = ("_ranked", "ascending", "forced", "optional", "sums", "total")
-
-    def __init__(self, forced: dict[int, int], optional: dict[int, int]) -> None:
-        self.forced, self.optional = forced, optional
-        self.total = sum(forced.values())
-        self.ascending = sorted(optional.values())
-        self.sums = (0, *accumulate(self.ascending))
-        self._ranked: list[int] | None = None
-
-    @property
-    def ranked(self) -> list[int]:
-        """The optional members, in the order of `ascending`."""
-        if self._ranked is None:
-            self._ranked = sorted(self.optional, key=self.optional.__getitem__)
-        return self._ranked
+PATCH_RATIO = 64
+"""A shared pool is patched, and not copied, if it has this many members for each that changes."""
 
 
 class Fold(Quantity):
@@ -63,6 +46,7 @@ class Fold(Quantity):
         scope = self.scope
         touched = stale = scope.touched(evidence, node)
         optional: dict[int, int] = {}
+        patched = None
         if evidence is blank or self.depth > 2:
             stale = scope.members(node)  # type: ignore[assignment]
             evidence.revisited += len(stale)
@@ -71,7 +55,10 @@ class Fold(Quantity):
             pool = blank.pools.get((self, node)) or self.pool(blank, node)
             if len(touched) == (parent in touched):
                 return pool
-            optional = pool.optional.copy()
+            if len(pool.optional) > PATCH_RATIO * len(touched):
+                patched = pool
+            else:
+                optional = pool.optional.copy()
         pinned, forced = scope.pinned(evidence, node, touched), {}
         for member in stale:
             if bound := self.entry(evidence, node, member):
@@ -83,7 +70,8 @@ class Fold(Quantity):
         if evidence is blank:
             # Copies of a shared pool then start almost sorted.
             optional = dict(sorted(optional.items(), key=itemgetter(1)))
-        pool = evidence.pools[self, node] = Pool(forced, optional)
+        pool = PatchedPool(patched, forced, optional) if patched else Pool(forced, optional)
+        evidence.pools[self, node] = pool
         evidence.pooled += 8 + len(forced) + len(optional)
         return pool
 
@@ -93,16 +81,16 @@ class Fold(Quantity):
     def _advise_members(self, advice: Advice, node: int, pool: Pool, bar: float, weight: float) -> None:
         """Pin the best members above `bar`, and improve those that the adversary keeps."""
         parent = node if self.mutual else NO_PARENT
-        for member in pool.ranked[: -advice.width - 1 : -1]:
-            if pool.optional[member] <= bar:
+        for member, value in islice(pool.ranked(falling=True), advice.width):
+            if value <= bar:
                 break
-            self._pin(advice, node, member, weight * (pool.optional[member] - bar))
+            self._pin(advice, node, member, weight * (value - bar))
         if self.inner.depth:
             for member in pool.forced:
                 advice.ask(self.inner, member, parent, weight)
             if advice.far or node in advice.evidence.nodes:
-                for member in pool.ranked[: 4 * advice.width]:
-                    if pool.optional[member] > bar:
+                for member, value in islice(pool.ranked(), 4 * advice.width):
+                    if value > bar:
                         break
                     advice.ask(self.inner, member, parent, weight)
 
@@ -115,8 +103,8 @@ class Fold(Quantity):
             advice.offer(route, gain)
 
     def _make_sure(self, advice: Advice, node: int, pool: Pool) -> None:
-        if pool.ranked:
-            self._pin(advice, node, pool.ranked[-1], NUDGE)
+        if best := next(pool.ranked(falling=True), None):
+            self._pin(advice, node, best[0], NUDGE)
 
 
 class Mean(Fold):
@@ -146,13 +134,14 @@ class Mean(Fold):
                 base, held = base + own[0], held + 1
             else:
                 added = own[0]
-        if parent in pool.optional and (known := self.inner.low(evidence, parent, node)) and known[1]:
-            base, held, removed = base + known[0], held + 1, pool.optional[parent]
+        unsure = pool.value(parent)
+        if unsure is not None and (known := self.inner.low(evidence, parent, node)) and known[1]:
+            base, held, removed = base + known[0], held + 1, unsure
         # Dinkelbach's iteration: keep just the optional values below the last mean, until none goes.
-        ascending, sums = pool.ascending, pool.sums
-        total, count, taken, bar = 0, 0, len(ascending), None
+        total, count, bar = 0, 0, None
         while True:
-            new_total, new_count = base + sums[taken], held + taken
+            amount, taken = pool.below(bar)
+            new_total, new_count = base + amount, held + taken
             if added is not None and (bar is None or added < bar):
                 new_total, new_count = new_total + added, new_count + 1
             if removed is not None and (bar is None or removed < bar):
@@ -161,7 +150,6 @@ class Mean(Fold):
                 return pool, total, count, held > 0
             total, count = new_total, new_count
             bar = -(-total // count)
-            taken = bisect_left(ascending, bar)
 
     def advise(self, advice: Advice, node: int, parent: int, weight: float) -> None:
         pool, total, count, sure = self._worst(advice.evidence, node, parent)
@@ -171,7 +159,7 @@ class Mean(Fold):
         self._advise_members(advice, node, pool, total / count, weight)
         if self.include_self:
             advice.ask(self.inner, node, parent, weight)
-        if self.mutual and parent in pool.optional:
+        if self.mutual and pool.value(parent) is not None:
             advice.ask(self.inner, parent, node, weight)
         if not sure:
             self._make_sure(advice, node, pool)
@@ -210,7 +198,7 @@ class Share(Mean):
 class Sum(Fold):
     def derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
         pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
-        total = pool.total + pool.sums[bisect_left(pool.ascending, 0)]
+        total = pool.total + pool.below(0)[0]
         return total + (0 if own is None else own[0] if own[1] else min(own[0], 0)), True
 
     def advise(self, advice: Advice, node: int, parent: int, weight: float) -> None:
@@ -230,7 +218,7 @@ class Extreme(Fold):
 
     def derive(self, evidence: Evidence, node: int, parent: int) -> Bound:
         pool, own = self.pool(evidence, node), self.own(evidence, node, NO_PARENT)
-        forced, optional = [*pool.forced.values()], pool.ascending[:1]
+        forced, optional = [*pool.forced.values()], pool.least()
         if own:
             (forced if own[1] else optional).append(own[0])
         least = max(forced) if forced and self.greatest else min(forced + optional, default=None)
@@ -241,20 +229,22 @@ class Extreme(Fold):
         if bound is None:
             return
         if self.greatest:
-            at_best = self.pool(self.whole, node).forced
-            members = [(value, -member) for member, value in at_best.items()]
+            at_best = self.pool(self.whole, node)
+            members = [*at_best.best_forced()]
             if own := self.own(self.whole, node, NO_PARENT):
                 members.append((own[0], -node))
             best, chosen = max(members)
             advice.offer(
-                self.scope.route(node, -chosen) if -chosen in at_best else [],
+                self.scope.route(node, -chosen) if -chosen in at_best.forced else [],
                 weight * (best - bound[0]) + NUDGE,
             )
             advice.ask(self.inner, -chosen, NO_PARENT, weight)
             return
-        for member, value in (pool.forced | pool.optional).items():
-            if value == bound[0]:
-                advice.ask(self.inner, member, NO_PARENT, weight)
+        if self.inner.depth:
+            lowest = takewhile(lambda pair: pair[1] == bound[0], pool.ranked())
+            for member, value in (*pool.forced.items(), *lowest):
+                if value == bound[0]:
+                    advice.ask(self.inner, member, NO_PARENT, weight)
         if self.include_self:
             advice.ask(self.inner, node, NO_PARENT, weight)
         if not bound[1]:
