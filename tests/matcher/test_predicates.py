@@ -150,7 +150,7 @@ def test_a_pattern_stays_inside_one_graph_of_a_collection(matches):
         ("sum(edge.cost)", GRAPH, "needs the edge column 'cost', which the graph lacks"),
         ("mean(colour)", GRAPH, "needs numbers in the feature 'colour', which holds text such as 'blue'"),
         ('{f = "one"}', GRAPH, "needs text in the feature 'f', which holds numbers"),
-        ("ldist(a)", GRAPH.with_labels(None), "reads given labels, but the graph has no label column"),
+        ("ldist(a)", GRAPH.with_labels(None), "has no label column; .* read label ="),
         ("ldist(a)", GRAPH.with_labels([0, 1, 0, 1, 0]), "such as 'a', but the graph has only others"),
     ],
 )

@@ -199,7 +199,10 @@ class Plan:
 
     def _require_labels(self, graph: Graph) -> None:
         if graph.label_codes is None:
-            raise InputError("the model reads given labels, but the graph has no label column")
+            raise InputError(
+                "the model reads given labels, but the graph has no label column; "
+                'for files, the model names that column in a line such as: read label = "topic"'
+            )
         known = {str(label) for label in self.classes}
         known.update(term.label for term in self.terms if isinstance(term, Given))
         if graph.label_codes.max(initial=-1) >= 0 and known.isdisjoint(map(str, graph.classes)):
