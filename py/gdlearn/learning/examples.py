@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from gdlearn.arrays import Array, Flags, Ints
 from gdlearn.graph import UNKNOWN
 from gdlearn.language import syntax
 from gdlearn.language.lowering import Lowering, Quantity
+from gdlearn.learning.clock import OutOfTime
 from gdlearn.learning.columns import decimal
 from gdlearn.learning.rounding import roundest_between
 from gdlearn.learning.task import Task
@@ -47,36 +49,54 @@ class RankedTerm:
 def rank_terms(task: Task, vocabulary: Vocabulary, rows: Ints) -> list[RankedTerm]:
     """Terms that tell no examples apart, or no differently from an earlier one, are left out."""
     lowering = Lowering(vocabulary.scales, RESOLUTION)
-    evaluator = Evaluator(task.graph, lowering.terms, task.structure)
-    blinded = [(fold, _without_labels(task, fold, lowering)) for fold in task.folds()]
+    samples = _samples(task, vocabulary, lowering, rows)
+    try:
+        _hide_own_labels(task, [each for each in samples if each.entry.returns_label], lowering, rows)
+    except OutOfTime:
+        samples = [each for each in samples if not each.entry.returns_label]
     ranked: dict[bytes, RankedTerm] = {}
-    for done, entry in enumerate(vocabulary.entries):
-        task.progress("terms", done + 1, len(vocabulary.entries))
-        if task.clock.expired() and done >= len(task.classes):
-            break
-        unit = None
-        if isinstance(entry.term, syntax.Feature):
-            numbers = task.graph.features.column(entry.term.name)
-            defined: Flags = ~np.isnan(numbers)
-        else:
-            unit = lowering.quantity(entry.term, Fraction(RESOLUTION))
-            values = evaluator.values(unit.term)
-            numbers, defined = values.numbers.copy(), values.mask.copy()
-            # A labelled node must look as an unlabelled one will: without its own label coming back.
-            for fold, blind in blinded if entry.returns_label else ():
-                values = blind.values(unit.term)
-                numbers[fold], defined[fold] = values.numbers[fold], values.mask[fold]
-        present = defined[rows]
-        levels, positions = np.unique(numbers[rows][present], return_inverse=True)
+    for entry, unit, numbers, defined in samples:
+        levels, positions = np.unique(numbers[defined], return_inverse=True)
         ranks = np.full(len(rows), UNDEFINED, dtype=np.int32)
-        ranks[present] = positions
-        if len(levels) + (not present.all()) > 1:
+        ranks[defined] = positions
+        if len(levels) + (not defined.all()) > 1:
             ranked.setdefault(ranks.tobytes(), RankedTerm(entry, levels, ranks, unit))
     return list(ranked.values())
 
 
-def _without_labels(task: Task, hidden: Ints, lowering: Lowering) -> Evaluator:
-    labels = task.graph.labels
-    assert labels is not None
-    labels[hidden] = UNKNOWN
-    return Evaluator(task.graph.with_labels(labels), lowering.terms, task.structure)
+class _Sample(NamedTuple):
+    entry: Entry
+    unit: Quantity | None
+    numbers: Array
+    defined: Flags
+
+
+def _samples(task: Task, vocabulary: Vocabulary, lowering: Lowering, rows: Ints) -> list[_Sample]:
+    evaluator = Evaluator(task.graph, lowering.terms, task.structure)
+    samples = []
+    for done, entry in enumerate(vocabulary.entries):
+        task.progress("terms", done + 1, len(vocabulary.entries))
+        if task.clock.expired() and done >= len(task.classes):
+            break
+        if isinstance(entry.term, syntax.Feature):
+            numbers = task.graph.features.column(entry.term.name)[rows]
+            samples.append(_Sample(entry, None, numbers, ~np.isnan(numbers)))
+        else:
+            unit = lowering.quantity(entry.term, Fraction(RESOLUTION))
+            values = evaluator.values(unit.term)
+            samples.append(_Sample(entry, unit, values.numbers[rows], values.mask[rows]))
+    return samples
+
+
+def _hide_own_labels(task: Task, samples: list[_Sample], lowering: Lowering, rows: Ints) -> None:
+    """Make each labelled example look as an unlabelled node will: without its own label coming back."""
+    for fold in task.folds():
+        labels, inside = task.graph.labels, np.isin(rows, fold)
+        assert labels is not None
+        labels[fold] = UNKNOWN
+        blind = Evaluator(task.graph.with_labels(labels), lowering.terms, task.structure)
+        for _, unit, numbers, defined in samples:
+            task.clock.check()
+            assert unit is not None
+            values = blind.values(unit.term)
+            numbers[inside], defined[inside] = values.numbers[rows[inside]], values.mask[rows[inside]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,15 @@ from gdlearn.matcher.structure import Block, Structure
 from gdlearn.matcher.values import Values, values_of
 
 
+class _TopTwo(NamedTuple):
+    """The two largest of some siblings' values, and where all are defined. Their leads share these."""
+
+    best: Array
+    second: Array
+    defined: Flags | None
+    magnitude: int
+
+
 class Evaluator:
     """Evaluates terms on one graph, each once. The list of terms may grow between calls."""
 
@@ -21,6 +31,7 @@ class Evaluator:
         self.terms = terms
         self.structure = structure or Structure(graph)
         self._values: dict[int, Values] = {}
+        self._rankings: dict[tuple[int, ...], _TopTwo] = {}
 
     def holds(self, condition: core.Condition) -> Flags:
         return self.values(condition.term).within(condition.low, condition.high)
@@ -50,14 +61,24 @@ class Evaluator:
                 values = self.values(operand)
                 return values_of(values.widened(factor) * factor, values.defined)
             case core.Lead(operand, rivals):
-                sides = [self.values(each) for each in (operand, *rivals)]
-                masks = [side.defined for side in sides if side.defined is not None]
-                strongest = reduce(np.maximum, (side.numbers for side in sides[1:]))
-                defined = reduce(np.logical_and, masks) if masks else None
-                return values_of(
-                    sides[0].numbers - strongest, defined, 2 * max(side.magnitude for side in sides)
-                )
+                own = self.values(operand)
+                top = self._top_two(tuple(sorted((operand, *rivals))))
+                strongest_rival = np.where(own.numbers == top.best, top.second, top.best)
+                return values_of(own.numbers - strongest_rival, top.defined, 2 * top.magnitude)
         return column_values(term, self.graph.features)
+
+    def _top_two(self, positions: tuple[int, ...]) -> _TopTwo:
+        if positions not in self._rankings:
+            sides = [self.values(each) for each in positions]
+            first, other, *rest = (side.numbers for side in sides)
+            best, second = np.maximum(first, other), np.minimum(first, other)
+            for numbers in rest:
+                best, second = np.maximum(best, numbers), np.maximum(second, np.minimum(best, numbers))
+            masks = [side.defined for side in sides if side.defined is not None]
+            defined = reduce(np.logical_and, masks) if masks else None
+            magnitude = max(side.magnitude for side in sides)
+            self._rankings[positions] = _TopTwo(best, second, defined, magnitude)
+        return self._rankings[positions]
 
 
 def _fold(fold: core.Fold, block: Block, values: Values, gain: int) -> Values:
