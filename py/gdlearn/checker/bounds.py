@@ -5,12 +5,11 @@ speaks only of the H that hold its node, and that join it by an edge to `parent`
 Each term is bounded from its operands' bounds, as if all of them could be at their worst at once.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable
 from functools import cache
-from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
+from gdlearn.checker.members import Members
 from gdlearn.checker.subgraph import Inputs, Subgraph
 from gdlearn.language import core
 
@@ -31,16 +30,6 @@ class Evidence(Subgraph):
 
 Bound: TypeAlias = Callable[[Evidence, int, int | None], Least]
 """Takes W, the node and its parent."""
-
-
-class Members(NamedTuple):
-    """The least values of a scope's members: those that count in every H, and those that count in some."""
-
-    certain: list[int]
-    total: int
-    possible: dict[int, int]
-    ascending: list[int]
-    sums: list[int]
 
 
 class Bounds:
@@ -112,17 +101,18 @@ class Bounds:
             others = members(w, node, parent if known else None)
             own = each(w, node, parent) if scope.include_self else None
             if term.fold == "mean":
-                joined = (others.possible[parent], known[0]) if known and parent in others.possible else None
-                return _least_mean(others, own, joined, term.gain, sign)
+                if known and parent is not None and others.value(parent) is not None:
+                    others = Members({parent: known[0]}, {}, others)
+                return _least_mean(others, own, term.gain, sign)
             certain = [own[0]] if own and own[1] else []
             possible = [own[0]] if own and not own[1] else []
             if term.fold in ("sum", "count"):
-                negative = others.sums[bisect_left(others.ascending, 0)] + min([0, *possible])
+                negative = others.below(0)[0] + min([0, *possible])
                 return others.total + sum(certain) + negative, True
-            certain += others.certain
+            certain += others.certain_values()
             if certain and (term.fold == "max") == (sign > 0):
                 return max(certain), True
-            values = certain + possible + others.ascending[:1]
+            values = certain + possible + others.smallest()
             return (min(values), bool(certain)) if values else None
 
         kept = _kept(derive)
@@ -145,7 +135,7 @@ class Bounds:
 
         def derive(w: Evidence, node: int, parent: int | None) -> Least:
             own, itself = below(w, node, None), (sign, True) if term.scope.include_self else None
-            share = _least_mean(members(w, node, None), itself, None, term.gain, sign)
+            share = _least_mean(members(w, node, None), itself, term.gain, sign)
             return own and share and (share[0], share[1] and own[1])
 
         return derive
@@ -161,24 +151,21 @@ class Bounds:
             if (entry, node) in w.memory:
                 return w.memory[entry, node]  # type: ignore[no-any-return]
             if w is self.nothing or depth > shallow:
-                possible, to_derive = {}, scope_in(self.whole, term.scope, node)
+                shared, to_derive = None, scope_in(self.whole, term.scope, node)
             else:
                 # Sharing is always sound. Here it loses nothing: shallow members outside W see none of W.
                 shared = members(self.nothing, node, None)
                 to_derive = shared.possible.keys() & w.nodes
                 if to_derive <= {parent}:
                     return shared
-                possible = dict(shared.possible)
-            kept, certain = scope_in(w, term.scope, node) if node in w.nodes else (), []
+            kept = scope_in(w, term.scope, node) if node in w.nodes else ()
+            certain: dict[int, int] = {}
+            possible: dict[int, int] = {}
             for member in to_derive:
                 if least := entry(w, node, member):
-                    possible[member] = least[0]
-                    if least[1] and member in kept:
-                        certain.append(possible.pop(member))
-            ascending = sorted(possible.values())
-            found = Members(certain, sum(certain), possible, ascending, [0, *accumulate(ascending)])
-            w.memory[entry, node] = found
-            w.remembered += 8 + len(ascending)
+                    (certain if least[1] and member in kept else possible)[member] = least[0]
+            found = w.memory[entry, node] = Members(certain, possible, shared)
+            w.remembered += 8 + len(possible)
             return found
 
         return members
@@ -248,30 +235,26 @@ def _nonzero(below: Bound, above: Bound, sign: int) -> Bound:
     return derive
 
 
-def _least_mean(others: Members, own: Least, joined: tuple[int, int] | None, gain: int, sign: int) -> Least:
-    """`joined` moves the parent from the possible members to the certain ones: its old value, and its new."""
-    total, count, ascending, sums = others.total, len(others.certain), others.ascending, others.sums
+def _least_mean(others: Members, own: Least, gain: int, sign: int) -> Least:
     if own and not own[1]:
         # The node's own value counts or it does not: take the worse case.
-        present = _least_mean(others, (own[0], True), joined, gain, sign)
-        absent = _least_mean(others, None, joined, gain, sign)
+        present, absent = (
+            _least_mean(others, (own[0], True), gain, sign),
+            _least_mean(others, None, gain, sign),
+        )
         assert present is not None
         return (min(present[0], absent[0]), absent[1]) if absent else (present[0], False)
+    base, held = others.total, others.held
     if own:
-        total, count = total + own[0], count + 1
-    size = gap = len(ascending)
-    if joined:
-        total, count, size, gap = total + joined[1], count + 1, size - 1, bisect_left(ascending, joined[0])
-    if count + size == 0:
-        return None
-
-    def total_with(k: int) -> int:
-        return total + (sums[k] if k <= gap else sums[k + 1] - ascending[gap])
-
-    # The worst k members are the k smallest. Once a larger k stops lowering the mean, it never does again.
-    def stops_falling(k: int) -> bool:
-        return ascending[k + (k >= gap)] * (count + k) >= total_with(k)
-
-    k = bisect_left(range(size), True, 0 if count else 1, key=stops_falling)
-    # A mean is rounded down, so its negation is rounded up.
-    return sign * (sign * gain * total_with(k) // (count + k)), count > 0
+        base, held = base + own[0], held + 1
+    if not held:
+        smallest = others.smallest()
+        return (gain * smallest[0], False) if smallest else None
+    # A mean is the least one when it takes just the possible values below itself. Until then it falls.
+    total, count = base, held
+    while True:
+        amount, taken = others.below(-(-total // count))
+        if held + taken == count:
+            # A mean is rounded down, so its negation is rounded up.
+            return sign * (sign * gain * total // count), True
+        total, count = base + amount, held + taken
