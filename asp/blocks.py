@@ -9,7 +9,7 @@ from string import Template
 import clingo
 from clingo import ast
 
-from gdlearn.asp.session import encoding
+from gdlearn.asp.control import encoding
 
 
 def instantiate(file: str, block: str, **arguments: object) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import clingo
 
 from gdlearn.arrays import Ints
-from gdlearn.asp.session import Answer, encoding, integer, new_control, solve
+from gdlearn.asp.control import Answer, encoding, integer, new_control, solve
 from gdlearn.asp.terms import TermRules
 from gdlearn.graph import Graph
 from gdlearn.language import core

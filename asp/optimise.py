@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from gdlearn.asp.session import encoding, integer, new_control, solve
+from gdlearn.asp.control import encoding, integer, new_control, solve
 from gdlearn.optimum import Optimum
 
 Atom = tuple[str, int]

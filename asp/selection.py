@@ -8,7 +8,9 @@ from gdlearn.arrays import Flags, Ints
 from gdlearn.asp.optimise import facts, minimise
 from gdlearn.optimum import Optimum
 
-CONFLICTS = 20_000
+MAX_CONFLICTS = 20_000
+# A conflict takes time in proportion to the matches, so their product is what is budgeted.
+WORK = 30_000_000
 
 Selection = tuple[tuple[int, ...], int]
 
@@ -47,7 +49,7 @@ def best_list(
         total=int(totals.max(axis=1).sum()) + sum(prices),
         bound=int(totals[np.arange(len(first)), predicted].sum()) + sum(prices[rule] for rule in used),
         strategy="usc,oll,7",
-        conflicts=CONFLICTS,
+        conflicts=min(MAX_CONFLICTS, 1 + WORK // (1 + int(matched.sum()))),
         deadline=deadline,
     )
     choice = None

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from gdlearn.arrays import Flags, Ints
+from gdlearn.asp.control import encoding, new_control, solve
 from gdlearn.asp.graph_facts import name_term
-from gdlearn.asp.session import encoding, new_control, solve
 from gdlearn.asp.terms import TermRules
 from gdlearn.graph import Graph
 from gdlearn.language import core

@@ -7,8 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from gdlearn.asp.arithmetic import Arithmetic, Number
+from gdlearn.asp.control import encoding
 from gdlearn.asp.graph_facts import GraphFacts, TableName, name_term
-from gdlearn.asp.session import encoding
 from gdlearn.graph import Graph
 from gdlearn.language import core
 

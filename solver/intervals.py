@@ -7,9 +7,9 @@ import z3
 
 from gdlearn.arrays import Ints
 from gdlearn.optimum import Optimum
-from gdlearn.solver.session import check
+from gdlearn.solver.checking import check
 
-RESOURCES = 3_000_000
+RESOURCES = 1_500_000
 
 _HEADER = """\
 ; Which bounds make this rule best? A bound is the number of one of its cut points, from loose to tight.

@@ -1,7 +1,7 @@
 """A claim as a self-contained program that has no answer set exactly if the claim holds."""
 
 from gdlearn.asp.claims.facts import claim_facts
-from gdlearn.asp.session import encoding, new_control, solve
+from gdlearn.asp.control import encoding, new_control, solve
 from gdlearn.circuits import Decision, Question, unfold
 from gdlearn.errors import LimitError
 from gdlearn.graph import Graph

@@ -13,9 +13,9 @@ from gdlearn.errors import LimitError
 from gdlearn.graph import Graph
 from gdlearn.language import core
 from gdlearn.proofs.claim import Claim
+from gdlearn.solver.checking import check
 from gdlearn.solver.claims.hunting import Hunter
 from gdlearn.solver.claims.script import kept_name, violation
-from gdlearn.solver.session import check
 
 # In Z3's resource units, which unlike seconds give the same answer on every run.
 DECIDING_BUDGET = 2_000_000_000

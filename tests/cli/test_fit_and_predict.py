@@ -117,7 +117,7 @@ def test_help_loads_no_heavy_library():
 
 ENDLESS = {
     "clingo": """
-from gdlearn.asp.session import new_control, solve
+from gdlearn.asp.control import new_control, solve
 control = new_control()
 control.add("1 { in(P, 1..15) } 1 :- P = 0..15. :- in(P, H), in(Q, H), P < Q.")
 control.ground()
@@ -125,7 +125,7 @@ work = lambda deadline=None: solve(control, deadline).finished
 """,
     "z3": """
 import z3
-from gdlearn.solver.session import check
+from gdlearn.solver.checking import check
 solver, (x, y, z) = z3.Solver(), z3.BitVecs("x y z", 256)
 solver.add(x * y == 2**200 + 235, z3.ULT(x, 2**101), z3.ULT(y, 2**101), z3.UGT(x, 1), z3.UGT(y, 1))
 work = lambda deadline=None: check(solver, deadline=deadline) != z3.unknown

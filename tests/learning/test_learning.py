@@ -50,6 +50,12 @@ def test_the_clearest_nodes_are_their_own_evidence():
     assert list(model.explain(graph, node).nodes) == [node]
 
 
+def test_set_names_leave_out_what_all_classes_share():
+    graph, _ = citation_network(papers=150)
+    graph = graph.with_labels([label and f"Science/{label}" for label in graph.labels])
+    assert set(GDLClassifier().fit(graph).sets_) == {"astronomy_signs", "economics_signs", "genetics_signs"}
+
+
 def test_each_set_holds_its_own_topics_words():
     graph, _ = citation_network()
     sets = GDLClassifier(max_members=5).fit(graph).sets_

@@ -8,6 +8,7 @@ from gdlearn.learning.clock import Clock
 from gdlearn.learning.search.beam import Beam
 from gdlearn.learning.search.growth import DraftList, grow
 from gdlearn.learning.search.optimising import optimal_conjunction, optimal_intervals, optimal_list
+from gdlearn.learning.search.shortcuts import find_shortcuts
 from gdlearn.learning.search.space import Draft, Space, Span
 from gdlearn.progress import silent
 
@@ -61,6 +62,15 @@ def test_clingo_drops_a_greedy_first_rule_that_later_ones_make_harmful():
     assert sorted(draft.rules) == [Draft(1, (Span(1, 1, 1),)), Draft(1, (Span(2, 1, 1),))]
     assert step.proved
     assert step.gain > 0
+
+
+def test_a_shortcut_never_trades_a_rare_class_for_smaller_evidence():
+    # The own-feature term holds nearly everywhere and says nothing; the other finds the 3% that are positive.
+    rows = np.arange(3000)
+    ranks = np.array([rows >= 100, rows % 33 == 0], dtype=np.int32)
+    space = space_of(ranks, ranks[1] == 1)
+    draft = DraftList([Draft(1, (Span(1, 1, 1),))], 0)
+    assert find_shortcuts(Beam(space), draft, np.array([True, False]), Clock(None)) == ([], [])
 
 
 def test_rules_that_win_no_example_are_dropped():

@@ -15,6 +15,7 @@ from gdlearn.graph.labels import decode_labels, encode_like
 from gdlearn.language import Program, core, format_program, lower, parse, syntax
 from gdlearn.language.parser import MAX_CHARACTERS
 from gdlearn.language.printer import format_member
+from gdlearn.learning.clock import Clock
 from gdlearn.learning.settings import Settings
 from gdlearn.matcher import winning_rules
 from gdlearn.progress import Progress, silent
@@ -75,9 +76,11 @@ class GDLClassifier(Settings):
         never a target or a neighbour's label. Without it the guide is cross-validated.
         Raises InputError if there are no labels, only one class, or shapes that disagree.
         """
+        self.validate()
+        clock = Clock(self.time_limit)  # loading the solvers counts too
         from gdlearn.learning.pipeline import learn
 
-        program, self.summary_ = learn(_checked(graph), validation, self, progress)
+        program, self.summary_ = learn(_checked(graph), validation, self, clock, progress)
         self._model = program, lower(program)
         return self
 

@@ -20,13 +20,14 @@ class Clock:
         """Let the next stage run until this share of the whole limit has passed."""
         self.deadline = None if self.limit is None else self.started + share * self.limit
 
-    def expired(self) -> bool:
-        late = self.deadline is not None and monotonic() > self.deadline
+    def expired(self, needed: float = 0) -> bool:
+        """Whether the stage is out of time, or has less than `needed` for a step that cannot be stopped."""
+        late = self.deadline is not None and monotonic() + needed > self.deadline
         self.fired |= late
         return late
 
-    def check(self) -> None:
-        if self.expired():
+    def check(self, needed: float = 0) -> None:
+        if self.expired(needed):
             raise OutOfTime
 
     @property

@@ -9,6 +9,7 @@ from gdlearn.arrays import Ints
 from gdlearn.graph import UNKNOWN, Graph
 from gdlearn.language import Program, lower
 from gdlearn.learning.assembly import draft_program, finished_program, rule_records
+from gdlearn.learning.clock import Clock
 from gdlearn.learning.columns import FeatureKinds, feature_kinds
 from gdlearn.learning.exact import search_exactly
 from gdlearn.learning.examples import rank_terms
@@ -32,9 +33,9 @@ MAX_EXAMPLES = 20_000
 
 
 def learn(
-    graph: Graph, validation: Any, settings: Settings, progress: Progress
+    graph: Graph, validation: Any, settings: Settings, clock: Clock, progress: Progress
 ) -> tuple[Program, FitSummary]:
-    task = make_task(graph, validation, settings, progress)
+    task = make_task(graph, validation, settings, clock, progress)
     # Sums in another order round differently, so more threads could give another model.
     with threadpool_limits(limits=1):
         kinds = feature_kinds(graph.features)

@@ -131,8 +131,11 @@ def _smoothed(
 
 def _set_names(task: Task) -> list[str]:
     """Names made from the classes' own, or numbers if those would not all be plain and distinct."""
-    spelt = (re.sub(r"^-", "minus_", str(label)) for label in task.classes)
-    words = [re.sub(r"\W+", "_", text).strip("_").lower() for text in spelt]
+    parts = [re.findall(r"[^\W_]+", re.sub(r"^-", "minus ", str(label)).lower()) for label in task.classes]
+    # Words that start every class's name tell none apart.
+    while all(len(each) > 1 and each[0] == parts[0][0] for each in parts):
+        parts = [each[1:] for each in parts]
+    words = ["_".join(each) for each in parts]
     names = [f"signs_{word}" if word[:1].isdigit() else f"{word}_signs" for word in words]
     if all(words) and all(map(is_bare, names)) and len(set(names)) == len(names):
         return names

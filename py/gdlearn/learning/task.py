@@ -52,9 +52,7 @@ class Task:
         return [labelled[fold::FOLDS] for fold in range(min(FOLDS, len(labelled)))]
 
 
-def make_task(graph: Graph, validation: Any, settings: Settings, progress: Progress) -> Task:
-    settings.validate()
-    clock = Clock(settings.time_limit)
+def make_task(graph: Graph, validation: Any, settings: Settings, clock: Clock, progress: Progress) -> Task:
     if graph.label_codes is None:
         raise InputError("the graph has no labels to learn from; give it a label column")
     present = np.unique(graph.label_codes[graph.label_codes != UNKNOWN])

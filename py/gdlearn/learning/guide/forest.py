@@ -1,5 +1,7 @@
 """Trees on columns and their aggregates, for thresholds and interactions that a linear model misses."""
 
+import sys
+
 import numpy as np
 
 from gdlearn.arrays import Array, Floats, Ints
@@ -9,6 +11,7 @@ from gdlearn.learning.numerics import averaging, one_hot
 from gdlearn.learning.task import Task
 
 TREES = 50
+IMPORT_SECONDS = 1.0
 MAX_TRAINING_ROWS = 5_000
 ROWS_PER_LEAF_MEMBER = 150
 MAX_LEAF_SIZE = 6
@@ -33,7 +36,7 @@ def forest(
     task: Task, name: str, fixed: Floats, given: Ints, _proportions: Floats | None
 ) -> dict[str, Floats]:
     """A labelled node is judged only by the trees that were grown without it."""
-    task.clock.check()
+    task.clock.check(needed=0 if "sklearn.tree" in sys.modules else IMPORT_SECONDS)
     # Importing scikit-learn takes as long as the rest of a small fit.
     from sklearn.tree import DecisionTreeClassifier
 

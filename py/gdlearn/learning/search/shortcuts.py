@@ -13,8 +13,10 @@ from gdlearn.learning.search.optimising import optimal_rule
 from gdlearn.learning.search.space import Draft
 from gdlearn.learning.summary import SolverStep
 
-# What it is worth, in hundredths of an error, that a node's evidence is the node alone.
-SPARED_NODE = 6
+# The worth of a node that is its own evidence, in hundredths of an error, at the first and second try.
+SPARED_NODE = (6, 2)
+# In prices of a rule.
+MAX_HARM = 2
 MAX_CONDITIONS = 2
 
 
@@ -34,10 +36,15 @@ def find_shortcuts(
         if len(shortcuts) + len(draft.rules) >= space.max_rules or clock.expired():
             break
         spared = (predicted == label) & (space.predict(shortcuts + simple, -1) < 0)
-        gains = space.gains(label, shortcuts, draft.rules, draft.default) + SPARED_NODE * spared
-        proposals = narrow.propose(label, gains)
-        if proposals.ranked and proposals.ranked[0][0] > space.rule_price:
-            spans, solved = optimal_rule(narrow.space, proposals, gains, clock)
-            shortcuts.append(Draft(label, spans))
-            steps += solved
+        gains = space.gains(label, shortcuts, draft.rules, draft.default)
+        for worth in SPARED_NODE:
+            proposals = narrow.propose(label, gains + worth * spared)
+            if not proposals.ranked or proposals.ranked[0][0] <= space.rule_price:
+                break
+            spans, solved = optimal_rule(narrow.space, proposals, gains + worth * spared, clock)
+            # Evidence must not be bought with accuracy, however many nodes a rule would spare.
+            if -(gains @ space.covers(spans)) <= MAX_HARM * space.rule_price:
+                shortcuts.append(Draft(label, spans))
+                steps += solved
+                break
     return shortcuts, steps
