@@ -86,13 +86,19 @@ class Table:
 
     def column(self, name: str) -> Floats:
         """One column, dense."""
-        position = self.position(name)
         if isinstance(self.values, np.ndarray):
-            return self.values[:, position].astype(np.float64, copy=False)
-        stored = slice(*self.values.indptr[position : position + 2])
+            return self.values[:, self.position(name)].astype(np.float64, copy=False)
+        rows, values = self.stored(name)
         column = np.zeros(len(self))
-        column[self.values.indices[stored]] = self.values.data[stored]
+        column[rows] = values
         return column
+
+    def stored(self, name: str) -> tuple[Ints, Floats]:
+        """The rows and values that a column of a sparse table stores."""
+        assert not isinstance(self.values, np.ndarray)
+        position = self.position(name)
+        start, stop = self.values.indptr[position : position + 2].tolist()
+        return self.values.indices[start:stop], self.values.data[start:stop]
 
     def require_numbers(self, name: str) -> None:
         self.position(name)

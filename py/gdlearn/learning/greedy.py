@@ -9,6 +9,7 @@ from gdlearn.learning.numerics import TINY, softmax
 LEAST_GAIN = 0.0001
 EXCHANGE_ROUNDS = 12
 CHALLENGERS = 40
+SETTLED_AFTER = 3
 
 
 class GreedySets:
@@ -28,6 +29,7 @@ class GreedySets:
         self.bias = np.log(targets.mean(axis=0) + TINY)
         self.sharpness = 1.0
         self.biased = True
+        self._steps = 0
 
     def predicted(self) -> Floats:
         return softmax(self.totals * np.float32(self.sharpness) + self.bias)
@@ -55,7 +57,7 @@ class GreedySets:
     def drop_bias(self) -> None:
         self.inputs += self.means
         self.squares, self.biased = self.inputs**2, False
-        self.bias[:] = 0
+        self.bias[:] = self._steps = 0
         for label, chosen in enumerate(self.chosen):
             self.totals[:, label] = self.inputs[chosen].sum(axis=0)
         self._refit()
@@ -94,7 +96,11 @@ class GreedySets:
         """The first- and second-order change in the loss from adding each member to each set."""
         predicted = self.predicted()
         slope = self.inputs @ (self.targets - predicted) * np.float32(self.sharpness)
-        return slope, self.squares @ (predicted * (1 - predicted)) * np.float32(self.sharpness**2 / 2)
+        # The curvature drifts slowly once the sets have a few members, so it is refreshed seldom.
+        if self._steps < SETTLED_AFTER or self._steps % SETTLED_AFTER == 0:
+            self._curvature = self.squares @ (predicted * (1 - predicted))
+        self._steps += 1
+        return slope, self._curvature * np.float32(self.sharpness**2 / 2)
 
     def _refit(self) -> None:
         for _ in range(2):

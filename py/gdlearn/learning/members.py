@@ -1,6 +1,7 @@
 """The tests that may become members of a set."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from gdlearn.learning.rounding import roundest_between
 
 MARK_QUANTILES = (0.35, 0.7)
 MEASURE_QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
+SLACK = 0.05
 MIN_HOLDERS = 2
 
 
@@ -34,15 +36,14 @@ def candidate_members(table: Table, kinds: FeatureKinds) -> Candidates:
         rows, values = marks.indices[stored], marks.data[stored]
         members.append(presence)
         holders.append(rows)
-        for least, below in _cuts(values, MARK_QUANTILES):
-            members.append(Member(presence.column, ">=", roundest_between(decimal(least), decimal(below))))
-            holders.append(rows[values >= least])
+        for threshold in _thresholds(values, MARK_QUANTILES):
+            members.append(Member(presence.column, ">=", threshold))
+            holders.append(rows[values >= float(threshold)])
     for name in kinds.measures:
         column = table.column(name)
-        for least, below in _cuts(column[~np.isnan(column)], MEASURE_QUANTILES):
-            threshold = roundest_between(decimal(least), decimal(below))
+        for threshold in _thresholds(column[~np.isnan(column)], MEASURE_QUANTILES):
             members += [Member(name, ">=", threshold), Member(name, "<", threshold)]
-            holders += [np.flatnonzero(column >= least), np.flatnonzero(column < least)]
+            holders += [np.flatnonzero(column >= float(threshold)), np.flatnonzero(column < float(threshold))]
     # A test that holds at one node would name that node.
     kept = [position for position, rows in enumerate(holders) if len(rows) >= MIN_HOLDERS]
     starts = np.cumsum([0, *(len(holders[position]) for position in kept)])
@@ -53,13 +54,17 @@ def candidate_members(table: Table, kinds: FeatureKinds) -> Candidates:
     return Candidates([members[position] for position in kept], holds)
 
 
-def _cuts(values: Floats, quantiles: tuple[float, ...]) -> list[tuple[float, float]]:
-    """Pairs of neighbouring distinct values, the larger first, near these quantiles."""
+def _thresholds(values: Floats, quantiles: tuple[float, ...]) -> list[Decimal]:
+    """A round number near each quantile that some values reach and some do not."""
     if values.min() == values.max():
         return []
     ordered = np.sort(values)
-    second = np.searchsorted(ordered, ordered[0], side="right")
-    starts = {
-        max(second, np.searchsorted(ordered, ordered[int(share * len(ordered))])) for share in quantiles
-    }
-    return [(ordered[start], ordered[start - 1]) for start in sorted(starts)]
+    by_rank = {}
+    for share in quantiles:
+        low, high = (ordered[int((share + side * SLACK) * (len(ordered) - 1))] for side in (-1, 1))
+        if low == high:  # inside a run of equal values: cut just below it, or above the first run
+            start = np.searchsorted(ordered, low) or np.searchsorted(ordered, low, side="right")
+            low, high = ordered[start - 1], ordered[start]
+        threshold = roundest_between(decimal(high), decimal(low))
+        by_rank[int(np.searchsorted(ordered, float(threshold)))] = threshold
+    return list(by_rank.values())

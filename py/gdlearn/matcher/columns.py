@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlearn.arrays import Flags, Ints, ranges
+from gdlearn.arrays import Flags, Ints
 from gdlearn.graph import Table
 from gdlearn.language import core
 from gdlearn.matcher.values import Values, read_column, values_of
@@ -50,13 +50,11 @@ def tally(checks: tuple[core.Check, ...], table: Table) -> Ints:
         # All the gaps of a sparse column get the answer for 0; only stored values can differ from it.
         alike = [check for check in checks if check.comparison == comparison]
         compare, constants = _COMPARISONS[comparison], np.array([_constant(check, table) for check in alike])
-        positions = np.array([table.position(check.column) for check in alike])
-        starts = table.values.indptr[positions]
-        lengths = table.values.indptr[positions + 1] - starts
-        stored = ranges(starts, lengths)
-        rows, on_zero = table.values.indices[stored], compare(0.0, constants)
-        holds = compare(table.values.data[stored], np.repeat(constants, lengths))
-        total += np.bincount(rows[holds], minlength=len(table))
+        runs = [table.stored(check.column) for check in alike]
+        rows, values = (np.concatenate(parts) for parts in zip(*runs, strict=True))
+        lengths, on_zero = [len(each) for each, _ in runs], compare(0.0, constants)
+        holds = compare(values, np.repeat(constants, lengths))
+        total += np.bincount(rows if holds.all() else rows[np.flatnonzero(holds)], minlength=len(table))
         if on_zero.any():
             total += on_zero.sum() - np.bincount(rows[np.repeat(on_zero, lengths)], minlength=len(table))
     return total

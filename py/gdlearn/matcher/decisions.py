@@ -14,10 +14,12 @@ from gdlearn.matcher.terms import Evaluator
 
 def winning_rules(plan: core.Plan, graph: Graph) -> Ints:
     """For each target, the position of the first rule that matches; `len(rules)` for the default."""
-    winners = np.full(graph.count(plan.target_kind), len(plan.rules))
-    for position, matched in reversed(list(enumerate(_matches(plan, graph)))):
-        winners[matched] = position
-    return winners
+    unmatched = np.ones(graph.count(plan.target_kind), dtype=bool)
+    winners = np.zeros(len(unmatched), dtype=np.int32)
+    for matched in _matches(plan, graph):
+        unmatched &= ~matched
+        winners += unmatched
+    return winners.astype(np.int64)
 
 
 def match_rules(plan: core.Plan, graph: Graph) -> Flags:

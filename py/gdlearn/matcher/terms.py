@@ -15,10 +15,10 @@ from gdlearn.matcher.values import Values, values_of
 
 
 class _TopTwo(NamedTuple):
-    """The two largest of some siblings' values, and where all are defined. Their leads share these."""
+    """What siblings' leads share: the largest value, its gap to the next, and where all are defined."""
 
     best: Array
-    second: Array
+    gap: Array
     defined: Flags | None
     magnitude: int
 
@@ -63,7 +63,7 @@ class Evaluator:
             case core.Lead(operand, rivals):
                 own = self.values(operand)
                 top = self._top_two(tuple(sorted((operand, *rivals))))
-                strongest_rival = np.where(own.numbers == top.best, top.second, top.best)
+                strongest_rival = top.best - (own.numbers == top.best) * top.gap
                 return values_of(own.numbers - strongest_rival, top.defined, 2 * top.magnitude)
         return column_values(term, self.graph.features)
 
@@ -77,7 +77,7 @@ class Evaluator:
             masks = [side.defined for side in sides if side.defined is not None]
             defined = reduce(np.logical_and, masks) if masks else None
             magnitude = max(side.magnitude for side in sides)
-            self._rankings[positions] = _TopTwo(best, second, defined, magnitude)
+            self._rankings[positions] = _TopTwo(best, best - second, defined, magnitude)
         return self._rankings[positions]
 
 
