@@ -104,7 +104,7 @@ def test_the_demo_shows_a_program_its_accuracy_and_a_reason(run):
     assert status == 0
     assert "set astronomy_signs = {" in out
     assert float(out.partition("whose topic was hidden: ")[2].partition("%")[0]) > 90
-    assert " by rule 1" in out
+    assert " by rule " in out
 
 
 def test_help_loads_no_heavy_library():

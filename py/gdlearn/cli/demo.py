@@ -19,5 +19,7 @@ def demo() -> None:
     print(model.summary_)
     right = (model.predict(graph) == truth)[unlabelled]
     print(f"Accuracy on the {len(right)} papers whose topic was hidden: {right.mean():.1%}\n")
-    example = (unlabelled & (model.apply(graph) == 0)).argmax()
+    winners = model.apply(graph)
+    busiest = max(range(len(model.rules_)), key=lambda rule: (winners == rule).sum())
+    example = (unlabelled & (winners == busiest)).argmax()
     print(model.explain(graph, graph.node_ids[example]))
