@@ -108,6 +108,13 @@ def test_a_planted_neighbour_mean_is_found_at_any_magnitude(scale, shift):
     assert hidden_accuracy(edges, values * scale + shift, truth) > 0.95
 
 
+def test_an_interaction_that_no_linear_model_sees():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(1500, 3))
+    truth = ((values[:, 0] > 0) ^ (values[:, 1] > 0)).astype(int)
+    assert hidden_accuracy(random_edges(rng, 1500), values, truth, shown=0.2) > 0.93
+
+
 def test_categories_and_missing_values():
     rng = np.random.default_rng(0)
     housing, age = (

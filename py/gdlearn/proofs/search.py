@@ -14,6 +14,8 @@ NEAR_ROUNDS = 6
 THRIFTY_ROUNDS = 16
 MAX_GROWTH_WORK = 500_000
 PRUNING_WORK = 400
+# Evidence this costly to judge is too large for the few trials of pruning to matter.
+MAX_PRUNED_COST = 20_000
 
 
 class Search:
@@ -156,7 +158,7 @@ def _removable(items: Sequence[int], cost: int, can_go: Callable[[frozenset[int]
     """Items that can go together, tried in runs that double while they succeed, for a fixed effort."""
     gone: frozenset[int] = frozenset()
     start, run, trials = 0, 1, PRUNING_WORK // max(cost, 1) + 1
-    while start < len(items) and trials:
+    while start < len(items) and trials and cost <= MAX_PRUNED_COST:
         trial = gone.union(items[start : start + run])
         if can_go(trial):
             gone, start, run = trial, start + run, 2 * run

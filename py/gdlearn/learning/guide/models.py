@@ -42,10 +42,10 @@ def portfolio(task: Task, kinds: FeatureKinds) -> Iterator[Model]:
     needed = MIN_LABELS_A_CLASS_FOR_FOREST * len(task.classes) if few_columns else MIN_LABELS_FOR_WIDE_FOREST
     if (task.given != UNKNOWN).sum() >= needed:
         columns = raw_columns(task, kinds) if few_columns or view is None else view.rows[:, :FOREST_AXES]
-        if columns.size:
-            yield partial(
-                forest, task, "trees on features", tree_inputs(task, columns) if task.steps else columns
-            )
+        if columns.size and (few_columns or not task.steps):
+            yield partial(forest, task, "trees on own features", columns)
+        if columns.size and task.steps:
+            yield partial(forest, task, "trees on features and structure", tree_inputs(task, columns))
         if task.steps:
             yield partial(forest, task, "trees on structure", tree_inputs(task, columns[:, :0]))
 

@@ -13,7 +13,7 @@ from gdlearn.learning.guide.models import Model, portfolio
 from gdlearn.learning.numerics import TINY, one_hot, softmax
 from gdlearn.learning.task import Task
 
-EXPECTED_MODELS = 8
+EXPECTED_MODELS = 10
 POWERS = np.geomspace(0.25, 8, 16, dtype=np.float32)
 USUAL_POWER = 1.5
 LEAST_VARIANCE = 0.02
