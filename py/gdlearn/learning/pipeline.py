@@ -101,7 +101,7 @@ def _search_exactly(task: Task, objective: Objective) -> tuple[Program, list[Sol
     task.clock.allow(0.92)
     size = task.graph.n_nodes
     result = search_exactly(
-        task.graph,
+        task.graph if task.steps else task.graph.subgraph(np.arange(size), edges=[]),
         objective.costs(np.arange(size)),
         task.classes,
         max_rules=task.settings.rule_limit(len(task.classes)),
