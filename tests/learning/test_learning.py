@@ -119,7 +119,7 @@ def test_an_exact_search_keeps_to_the_limit_on_steps():
     graph = Graph.from_edges([(0, 1), (0, 2), (3, 4), (3, 5)], 6, {"size": [1, 2, 3, 4, 5, 6]}, [1, 0, 0] * 2)
     for steps in (0, 1):
         rules = GDLClassifier(exact=True, max_steps=steps).fit(graph).rules_
-        assert max(reach(condition.term) for rule in rules for condition in rule.conditions) == steps
+        assert max((reach(each.term) for rule in rules for each in rule.conditions), default=0) == steps
 
 
 def test_categories_and_missing_values():
