@@ -19,6 +19,14 @@ else:
     Columns = sparse.csc_array
 
 
+def distinct(rows: Ints) -> Ints:
+    """`np.unique` by sorting, which is several times faster than its hashing."""
+    ordered = np.sort(rows)
+    first = np.ones(len(ordered), dtype=bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[first]
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `range(start, start + length)` for each pair."""
     ends = np.cumsum(lengths, dtype=np.int64)

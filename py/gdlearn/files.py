@@ -39,6 +39,13 @@ def atomic_text(path: PathLike) -> Iterator[TextIO]:
         raise InputError(f"cannot write {given}: {error.strerror}") from error
 
 
+def make_folder(folder: PathLike) -> None:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+
+
 def write_text(path: PathLike, text: str) -> None:
     with atomic_text(path) as stream:
         stream.write(text)

@@ -93,9 +93,8 @@ class GDLClassifier(Settings):
 
         Raises InputError if the graph lacks a column that the rules read.
         """
-        program = self.program_
-        codes = np.array([program.classes.index(label) for label in program.outcomes])
-        return decode_labels(codes[self.apply(graph)], program.classes)
+        _, plan = self._fitted()
+        return decode_labels(plan.outcome_codes[self.apply(graph)], plan.classes)
 
     def predict_proba(self, graph: Graph) -> Floats:
         """The winning rule's class distribution, shape (n, C), with columns as in `classes_`."""

@@ -20,8 +20,8 @@ from gdlearn.cli.common import (
     output_stream,
     progress_bars,
 )
-from gdlearn.errors import InputError, LimitError
-from gdlearn.files import write_text
+from gdlearn.errors import LimitError
+from gdlearn.files import make_folder, write_text
 
 if TYPE_CHECKING:
     from gdlearn.graph import Graph
@@ -63,7 +63,7 @@ def prove(
     targets = targets_named(graph, model.program_.target_kind, nodes)
     prover = Prover(model.program_, graph)
     if export is not None:
-        _make_folder(export)
+        make_folder(export)
     count = n_nodes = n_minimal = 0
     with output_stream(output) as stream, progress_bars(beside=stream) as progress:
         for claim, certificate, is_minimal in proofs(prover, targets, minimal, progress):
@@ -84,13 +84,6 @@ def targets_named(graph: "Graph", kind: str, texts: list[str] | None) -> list[Ha
     if kind == "node":
         return [node_named(graph, text) for text in texts]
     return [int(text) if text.isdecimal() and len(text) < 20 else text for text in texts]
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
 
 
 def _export(prover: "Prover", claim: "Claim", stem: Path) -> None:

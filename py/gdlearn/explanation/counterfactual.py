@@ -11,7 +11,7 @@ from gdlearn.arrays import Floats, Ints
 from gdlearn.explanation.findings import Inspector
 from gdlearn.explanation.nearness import Nearness
 from gdlearn.explanation.parts import Counterfactual, Drop
-from gdlearn.explanation.rerun import BATCH_SIZE, Cell, Piece, Rerun, outcome_codes
+from gdlearn.explanation.rerun import BATCH_SIZE, Cell, Piece, Rerun
 from gdlearn.explanation.surroundings import Surroundings, sight, sorted_rows
 from gdlearn.explanation.targets import edge_ends
 from gdlearn.graph import Table
@@ -61,7 +61,7 @@ class Flipper:
         self.graph = inspector.graph
         self.around = around
         self.rerun = Rerun(plan, self.graph)
-        self.codes = outcome_codes(plan)
+        self.codes = plan.outcome_codes
         self._sets = _sets_read(program, plan)
 
     def search(self, claim: Claim) -> Counterfactual | None:

@@ -105,11 +105,6 @@ class Rerun:
         return Table(values.tocsc(), list(self._columns), self.graph.features.categories)
 
 
-def outcome_codes(plan: core.Plan) -> Ints:
-    """The position in `plan.classes` of each rule's class, then of the default's."""
-    return np.array([plan.classes.index(label) for label in (*(r.label for r in plan.rules), plan.default)])
-
-
 def _columns_read(plan: core.Plan) -> list[str]:
     names: list[str] = []
     for term in plan.terms:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdlearn.arrays import Ints, Rows, ranges
+from gdlearn.arrays import Ints, Rows, distinct, ranges
 from gdlearn.graph import Graph
 from gdlearn.language import core
 from gdlearn.matcher.structure import Structure
@@ -72,14 +72,6 @@ def entries(matrix: Rows, rows: Ints) -> tuple[Ints, Ints]:
     starts = matrix.indptr[rows]
     lengths = matrix.indptr[rows + 1] - starts
     return matrix.indices[ranges(starts, lengths)], lengths
-
-
-def distinct(rows: Ints) -> Ints:
-    """`np.unique` by sorting, which is several times faster on short arrays than its hashing."""
-    ordered = np.sort(rows)
-    first = np.ones(len(ordered), dtype=bool)
-    first[1:] = ordered[1:] != ordered[:-1]
-    return ordered[first]
 
 
 def sorted_rows(rows: Iterable[int]) -> Ints:

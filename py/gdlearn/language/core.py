@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gdlearn.errors import InputError
 from gdlearn.graph import Graph, Table
 from gdlearn.language.syntax import Comparison, Direction, Label
@@ -182,6 +185,12 @@ class Plan:
     default: Label
     classes: tuple[Label, ...]
     target_kind: Literal["graph", "node", "edge"]
+
+    @property
+    def outcome_codes(self) -> NDArray[np.int64]:
+        """The position in `classes` of each rule's class, then of the default's."""
+        labels = (*(rule.label for rule in self.rules), self.default)
+        return np.array([self.classes.index(label) for label in labels])
 
     def require_inputs(self, graph: Graph) -> None:
         """Raise InputError unless the graph has every column that the plan reads, of the right kind."""

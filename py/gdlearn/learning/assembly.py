@@ -35,13 +35,12 @@ def draft_program(
         for part in used
         if isinstance(part, syntax.Aggregate) and isinstance(part.operand, syntax.Feature)
     }
-    declared = (part for entry in vocabulary.entries for part in syntax.walk(entry.term))
-    sets = dict.fromkeys(part for part in declared if isinstance(part, syntax.Checklist) and part.name)
+    sets = {part for part in used if isinstance(part, syntax.Checklist) and part.name}
     return syntax.Program(
         classes=task.classes,
         rules=tuple(rules),
         default=task.classes[draft.default],
-        sets=tuple(sorted((each for each in sets if each in used), key=lambda each: each.name or "")),
+        sets=tuple(sorted(sets, key=lambda each: each.name or "")),
         siblings=tuple(dict.fromkeys(part.siblings for part in used if isinstance(part, syntax.Lead))),
         scales=tuple(scale for scale in vocabulary.scales if (scale.column, scale.of_edges) in summed),
         resolution=RESOLUTION,

@@ -179,8 +179,8 @@ def _aggregated(terms: Sequence[syntax.Term]) -> list[str]:
 
 
 def _errors(program: syntax.Program, graph: Graph, costs: Ints) -> int:
-    columns = np.array([program.classes.index(label) for label in program.outcomes])
-    return int(costs[np.arange(graph.n_nodes), columns[winning_rules(lower(program), graph)]].sum())
+    plan = lower(program)
+    return int(costs[np.arange(graph.n_nodes), plan.outcome_codes[winning_rules(plan, graph)]].sum())
 
 
 def _opened(program: syntax.Program, graph: Graph, costs: Ints) -> syntax.Program:

@@ -46,9 +46,10 @@ def learn(
         program, steps = (
             _search_exactly(task, objective) if settings.exact else _search(task, kinds, objective, rows)
         )
-    winners = winning_rules(lower(program), graph)
+    plan = lower(program)
+    winners = winning_rules(plan, graph)
     program = finished_program(task, program, winners, objective.targets)
-    predicted = np.array([task.classes.index(label) for label in program.outcomes])[winners]
+    predicted = plan.outcome_codes[winners]
     return program, FitSummary(
         guide=guide.weights,
         guide_accuracy=guide.accuracy,

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from gdlearn.errors import InputError
-from gdlearn.files import PathLike, write_text
+from gdlearn.files import PathLike, make_folder, write_text
 
 Kind = Literal["conjunction", "intervals", "list", "program"]
 
@@ -107,10 +106,7 @@ class FitSummary:
 
     def export_problems(self, folder: PathLike) -> list[Path]:
         """Write each solver's problem to a file whose first line states the result."""
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+        make_folder(folder)
         paths = []
         for number, step in enumerate(self.steps, start=1):
             suffix, comment = (".smt2", ";") if step.kind == "intervals" else (".lp", "%")

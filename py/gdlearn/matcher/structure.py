@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from gdlearn.arrays import Flags, Ints, Rows
+from gdlearn.arrays import Flags, Ints, Rows, distinct
 from gdlearn.errors import LimitError
 from gdlearn.graph import Graph
 from gdlearn.language import core
@@ -105,8 +105,7 @@ def ones_at(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Rows:
     # Sorting one key a pair is several times quicker than SciPy's merging of duplicates.
     bits = int(shape[1]).bit_length()
     wide: Ints = rows.astype(np.int32) if int(shape[0]) << bits < 2**31 else rows.astype(np.int64)
-    keys = np.sort(wide << bits | columns)
-    keys = keys[np.concatenate([keys[1:] != keys[:-1], [True]])[: len(keys)]]
+    keys = distinct(wide << bits | columns)
     starts = np.zeros(shape[0] + 1, dtype=np.int32 if len(keys) < 2**31 else np.int64)
     np.cumsum(np.bincount(keys >> bits, minlength=shape[0]), out=starts[1:])
     indices = (keys & (1 << bits) - 1).astype(starts.dtype, copy=False)

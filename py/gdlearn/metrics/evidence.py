@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gdlearn.explanation.rerun import Piece, Rerun, outcome_codes
+from gdlearn.explanation.rerun import Piece, Rerun
 from gdlearn.explanation.surroundings import Surroundings, sight, sorted_rows
 from gdlearn.graph import Graph
 from gdlearn.language import core
@@ -45,6 +45,6 @@ def without(around: Surroundings, evidence: Piece, steps: int | None) -> Piece:
 
 
 def _share_changed(plan: core.Plan, graph: Graph, claims: Sequence[Claim], pieces: Iterable[Piece]) -> float:
-    codes = outcome_codes(plan)
+    codes = plan.outcome_codes
     before = winning_rules(plan, graph)[[claim.target for claim in claims]]
     return float(np.mean(codes[Rerun(plan, graph).winners(pieces)] != codes[before]))

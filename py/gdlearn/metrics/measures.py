@@ -11,7 +11,7 @@ import numpy as np
 from gdlearn.arrays import Ints
 from gdlearn.errors import InputError
 from gdlearn.explanation import Explainer
-from gdlearn.explanation.rerun import Piece, Rerun, outcome_codes
+from gdlearn.explanation.rerun import Piece, Rerun
 from gdlearn.explanation.surroundings import sight
 from gdlearn.explanation.targets import node_rows, require_count
 from gdlearn.graph import Graph
@@ -135,7 +135,7 @@ def measure(
 
 def _strict(explainer: Explainer) -> _Mode:
     plan, winners = explainer.plan, explainer.prover.winners.tolist()
-    codes = outcome_codes(plan)
+    codes = plan.outcome_codes
     return _Mode(
         predicted=codes[explainer.prover.winners],
         predict=lambda graph: codes[winning_rules(plan, graph)],

@@ -4,7 +4,6 @@ import numpy as np
 
 from gdlearn.arrays import Floats, Ints
 from gdlearn.explanation import Explainer
-from gdlearn.explanation.rerun import outcome_codes
 from gdlearn.language import core, syntax
 
 
@@ -14,7 +13,7 @@ def generality_and_precision(explainer: Explainer, predicted: Ints) -> tuple[Flo
     The default matches the nodes that no rule does.
     """
     matched = np.vstack([explainer.matched, ~explainer.matched.any(axis=0)])
-    alike = outcome_codes(explainer.plan)[:, None] == predicted
+    alike = explainer.plan.outcome_codes[:, None] == predicted
     both = (matched & alike).sum(axis=1)
     return both / np.maximum(alike.sum(axis=1), 1), both / np.maximum(matched.sum(axis=1), 1)
 

@@ -9,7 +9,6 @@ import numpy as np
 from gdlearn.arrays import Array, Floats, Ints
 from gdlearn.errors import InputError
 from gdlearn.explanation import Explainer
-from gdlearn.explanation.rerun import outcome_codes
 from gdlearn.explanation.surroundings import Surroundings, sorted_rows
 from gdlearn.explanation.targets import edge_ends, node_row, node_rows
 from gdlearn.graph import Graph
@@ -79,7 +78,7 @@ class Propagation:
             raise InputError(
                 f"the propagated mode labels nodes, but this model labels {self.plan.target_kind}s"
             )
-        self._codes, self._weights = outcome_codes(self.plan), vote_weights(explainer.program, settings)
+        self._codes, self._weights = self.plan.outcome_codes, vote_weights(explainer.program, settings)
         self._winners, self._around = explainer.prover.winners, explainer.surroundings
         self._scores, self.codes = self._vote(self._around, self._winners)
         self.labels: Array = decode_labels(self.codes, self.plan.classes)

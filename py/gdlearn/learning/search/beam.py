@@ -13,7 +13,7 @@ BINS = 32
 OPTIMISM = (0.03, 0.15, 0.5, 1.0)
 PER_OUTLOOK = 2
 MAX_RIVALS = 8
-MAX_HARMED_EXAMPLES = 3_000
+MAX_HISTOGRAM_EXAMPLES = 3_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,6 @@ class Beam:
             self.bins[:, term] = np.where(
                 ranks < 0, BINS, np.searchsorted(self.starts[term], ranks, "right") - 1
             )
-        self.prices = np.array(space.condition_prices)
         self.allowed: Flags = np.ones(len(space.ranks), dtype=bool)
 
     def within(self, space: Space, allowed: Flags | None = None) -> "Beam":
@@ -83,9 +82,8 @@ class _RuleSearch:
         if not parents or not len(self.terms):
             return []
         won, lost = np.stack([self._totals(parent) for parent in parents], axis=1)
-        prices = (
-            np.array([self.beam.space.price(parent) for parent in parents])[:, None]
-            + self.beam.prices[self.terms]
+        prices = np.array([self.beam.space.price(parent) for parent in parents])[:, None] + np.take(
+            self.beam.space.condition_prices, self.terms
         )
         children: dict[Conjunction, None] = {}
         for outlook in outlooks:
@@ -118,7 +116,7 @@ class _RuleSearch:
         split = np.searchsorted(inside, self.n_helped)
         histograms = np.empty((2, len(self.terms), BINS + 1))
         for side, rows in enumerate((inside[:split], inside[split:])):
-            stride = len(rows) // MAX_HARMED_EXAMPLES + 1
+            stride = len(rows) // MAX_HISTOGRAM_EXAMPLES + 1
             weights = np.repeat(self.weights[rows[::stride]] * stride, len(self.terms))
             counts = np.bincount(self.slots[rows[::stride]].ravel(), weights, histograms[side].size)
             histograms[side] = counts.reshape(-1, BINS + 1)

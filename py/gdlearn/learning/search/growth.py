@@ -13,7 +13,7 @@ from gdlearn.progress import Progress
 
 @dataclass
 class DraftList:
-    """`spares` are rules that were good once or nearly chosen, each with the rule that it went before."""
+    """`spares` are rules that paid their price but lost to a better one; the list selection may use them."""
 
     rules: list[Draft]
     default: int
